@@ -1,0 +1,30 @@
+"""A Jupyter course on decision trees, and the reference learners behind it."""
+
+from importlib import import_module
+from typing import Any
+
+# Each name loads on first use: a test cell should not wait for Numba or matplotlib.
+_HOMES = {
+    "CARTClassifier": "trees.cart:CARTClassifier",
+    "ID3Classifier": "trees.id3:ID3Classifier",
+    "check": "check:",
+    "datasets": "data.datasets:",
+    "draw": "figures.diagram:draw",
+    "explore": "explore:",
+    "reference": "reference:",
+    "show_working": "explain.board:show_working",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"treecourse has no {name!r}. It has {', '.join(_HOMES)}.")
+    home, attribute = _HOMES[name].split(":")
+    module = import_module(f"{__name__}.{home}")
+    globals()[name] = getattr(module, attribute) if attribute else module
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

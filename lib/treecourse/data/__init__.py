@@ -1,0 +1,1 @@
+"""Tables: loading them, and encoding them for the learners."""

@@ -1,0 +1,52 @@
+"""Sort cases by code. Codes are small integers, so no comparison sort is needed for many."""
+
+import numpy as np
+
+from treecourse.trees.jit import inner_loop
+
+RADIX_BITS = 11
+FEW = 40
+
+
+@inner_loop
+def sort_keys(keys: np.ndarray, spare: np.ndarray, buckets: np.ndarray, top: int) -> bool:
+    """Sort distinct keys by the code, at most `top`, in their upper 32 bits.
+
+    Each pass moves them between the two arrays. Returns whether they ended in `spare`.
+    """
+    n = len(keys)
+    if n <= FEW:
+        for i in range(n):
+            rank = 0
+            for j in range(n):
+                rank += keys[j] < keys[i]
+            spare[rank] = keys[i]
+        return True
+
+    # Radix sort, in as few passes as keep the buckets from outnumbering the keys by much.
+    code_bits = _bit_length(top)
+    passes = -(-code_bits // min(_bit_length(n) + 1, RADIX_BITS))
+    bits = -(-code_bits // passes)
+    mask = (1 << bits) - 1
+    for shift in range(32, 32 + passes * bits, bits):
+        for digit in range(mask + 1):
+            buckets[digit] = 0
+        for i in range(n):
+            buckets[keys[i] >> shift & mask] += 1
+        start = 0
+        for digit in range(mask + 1):
+            buckets[digit], start = start, start + buckets[digit]
+        for i in range(n):
+            digit = keys[i] >> shift & mask
+            spare[buckets[digit]] = keys[i]
+            buckets[digit] += 1
+        keys, spare = spare, keys
+    return passes % 2 == 1
+
+
+@inner_loop
+def _bit_length(number: int) -> int:
+    bits = 1
+    while number >> bits:
+        bits += 1
+    return bits
