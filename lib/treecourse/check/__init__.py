@@ -1,0 +1,7 @@
+"""What an assignment's test cells and a lesson's questions call."""
+
+from treecourse.check.group import group
+from treecourse.check.question import question
+from treecourse.check.verdict import CheckFailed
+
+__all__ = ["CheckFailed", "group", "question"]

@@ -1,0 +1,60 @@
+"""Random material for hidden cases, seeded from the course's secret."""
+
+import os
+import random
+from string import ascii_lowercase
+from typing import Any
+
+SECRET_VARIABLE = "TREECOURSE_SECRET"
+
+
+class Draws(random.Random):
+    """Python's `random.Random`, with a few draws that many tests want."""
+
+    @classmethod
+    def for_group(cls, title: str) -> "Draws":
+        """The same for every student of a course, and different in every course."""
+        return cls(f"{os.environ.get(SECRET_VARIABLE) or 'public'}/{title}")
+
+    def words(self, n: int) -> list[str]:
+        """Different made-up names, in no order."""
+        return [
+            first + "".join(self.choices(ascii_lowercase, k=3))
+            for first in self.sample(ascii_lowercase, n)
+        ]
+
+    def labels(self, classes: list[Any], n: int) -> list[Any]:
+        """`n` labels in uneven proportions, with every class at least once."""
+        weights = [self.uniform(0.1, 1) for _ in classes]
+        labels = classes + self.choices(classes, weights, k=n - len(classes))
+        return self.sample(labels, len(labels))
+
+    def table(
+        self, n_rows: int, n_attributes: int, n_classes: int
+    ) -> tuple[list[dict[str, str]], dict[str, list[str]], str]:
+        """Rows of categories, each attribute's values, and the name of the target."""
+        target, *names = self.words(n_attributes + 1)
+        attributes = {name: self.words(self.randint(2, 4)) for name in names}
+        levels = attributes | {target: self.words(n_classes)}
+        columns = {
+            name: self.labels(levels[name], n_rows)
+            for name in self.sample(list(levels), len(levels))
+        }
+        rows = [{name: column[i] for name, column in columns.items()} for i in range(n_rows)]
+        return rows, attributes, target
+
+    def tree(self, depth: int) -> tuple[Any, dict[str, str], list[Any]]:
+        """A lopsided tree of nested dicts, a row that takes a longest path, and that path."""
+        if depth == 0:
+            [leaf] = self.words(1)
+            return leaf, {}, [leaf]
+        name, majority, value, *others = self.words(self.randint(4, 5))
+        name += str(depth)  # so that no path tests an attribute twice
+        deepest, row, path = self.tree(depth - 1)
+        branches = {value: deepest}
+        for other in others:
+            branches[other], its_row, _ = self.tree(self.randrange(depth))
+            row = its_row | row
+        shuffled = dict(self.sample(list(branches.items()), len(branches)))
+        node = {"attribute": name, "majority": majority, "branches": shuffled}
+        return node, row | {name: value}, [node, *path]

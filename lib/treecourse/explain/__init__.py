@@ -1,0 +1,1 @@
+"""Models and splits put into words and arithmetic."""

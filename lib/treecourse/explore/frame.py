@@ -1,0 +1,133 @@
+"""The frame that every explorer shares: controls, one picture and a sentence."""
+
+from base64 import b64encode
+from collections.abc import Callable
+from html import escape
+from typing import Any, NamedTuple
+
+import ipywidgets as widgets
+from IPython import get_ipython
+
+WIDTH, HEIGHT = 880, 360  # CSS pixels: with its controls, an explorer fits on a slide
+MAX_OPEN = 16
+
+
+class View(NamedTuple):
+    picture: bytes
+    readout: str
+    remark: str = ""  # on the student's own function
+
+
+class Explorer(widgets.VBox):
+    """Calls `view` with the controls' values, by name, whenever one of them moves."""
+
+    def __init__(
+        self,
+        view: Callable[..., View],
+        description: str,
+        image_format: str = "jpeg",
+        **controls: Any,
+    ) -> None:
+        self.view, self.controls = view, controls
+        # A fixed shape and a fixed room for words keep the page from jumping.
+        shape = {"width": "100%", "max_width": f"{WIDTH}px", "margin": "0", "object_fit": "contain"}
+        self.image = widgets.Image(
+            format=image_format,
+            width=WIDTH,
+            height=HEIGHT,
+            tooltip=description,
+            layout=shape | {"height": f"{HEIGHT}px", "object_position": "top"},
+        )
+        self.readout = widgets.HTML(layout={"max_width": f"{WIDTH}px"})
+        row = widgets.HBox(
+            list(controls.values()), layout={"flex_flow": "row wrap", "max_width": f"{WIDTH}px"}
+        )
+        super().__init__([row, self.image, self.readout])
+        self._adjusters: dict[Any, Callable[[Any], None]] = {}
+        self._adjusting = False
+        self._redraw()
+        for control in controls.values():
+            control.observe(self._moved, "value")
+        _close_forgotten(self)
+
+    def before_redraw(self, name: str, adjust: Callable[[Any], None]) -> None:
+        """Let one control's new value reset the others, with one redraw for them all."""
+        self._adjusters[self.controls[name]] = adjust
+
+    def _moved(self, change: Any) -> None:
+        if self._adjusting:
+            return
+        if adjust := self._adjusters.get(change.owner):
+            self._adjusting = True
+            try:
+                adjust(change.new)
+            finally:
+                self._adjusting = False
+        self._redraw()
+
+    def _redraw(self) -> None:
+        view = self.view(**{name: control.value for name, control in self.controls.items()})
+        self.image.value = view.picture
+        self.readout.value = (
+            '<div role="status" class="tex2jax_ignore mathjax_ignore" style="font-size:16px;'
+            f'line-height:1.4;overflow-y:auto;height:{5.7 if view.remark else 2.9}em">'
+            f"<div>{escape(view.readout)}</div><div><b>{escape(view.remark)}</b></div></div>"
+        )
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        """The live widget, and a still of it for pages that have no kernel."""
+        kind, data = f"image/{self.image.format}", b64encode(self.image.value).decode()
+        still = (
+            f'<img alt="{escape(self.image.tooltip)}" width="{WIDTH}" style="max-width:100%" '
+            f'src="data:{kind};base64,{data}">{self.readout.value}'
+        )
+        return super()._repr_mimebundle_(**options) | {
+            "text/plain": self.image.tooltip,
+            "text/html": still,
+            kind: bytes(self.image.value).decode() if "svg" in kind else data,
+        }
+
+    def close(self) -> None:
+        """Close every part too: ipywidgets keeps each alive until it is told."""
+        parts = list(self.children)
+        while parts:
+            part = parts.pop()
+            parts += [
+                *getattr(part, "children", ()),
+                *(getattr(part, name) for name in ("layout", "style") if hasattr(part, name)),
+            ]
+            part.close()
+        self.layout.close()
+        super().close()
+
+
+def slider(kind: type, label: str, **settings: Any) -> Any:
+    """A slider that is long enough to drag with care."""
+    layout = {"flex": "1 1 380px", "width": "auto"}
+    return kind(
+        description=label, style={"description_width": "initial"}, layout=layout, **settings
+    )
+
+
+def chooser(label: str, options: Any, value: Any) -> Any:
+    style = {"description_width": "initial"}
+    return widgets.Dropdown(
+        description=label, options=options, value=value, style=style, layout={"width": "auto"}
+    )
+
+
+_open: list[tuple[Explorer, str | None, int]] = []  # each with its cell, and which run of it
+
+
+def _close_forgotten(new: Explorer) -> None:
+    """Close what earlier runs of this cell made, and the oldest explorers beyond a limit."""
+    shell = get_ipython()
+    request = getattr(shell, "parent_header", None) or {}
+    cell = request.get("metadata", {}).get("cellId") or request.get("content", {}).get("code")
+    run = shell.execution_count if shell else 0
+    _open.append((new, cell, run))
+    for entry in _open[:-1]:
+        old, its_cell, its_run = entry
+        if len(_open) > MAX_OPEN or (cell and its_cell == cell and its_run != run):
+            _open.remove(entry)
+            old.close()

@@ -1,0 +1,1 @@
+"""The tree diagram, and the style that every picture shares."""

@@ -1,0 +1,157 @@
+"""The tree diagram, as SVG."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from treecourse.figures import svg
+from treecourse.figures.layout import lay_out
+from treecourse.figures.outline import Box, outline
+from treecourse.figures.style import ACCENT, FAINT, MUTED, colour, shorten
+
+MARGIN, EDGE_HEIGHT, LINE = 12, 54, 20
+MAX_COUNTS = 6  # with more classes, a node gives only its total
+
+
+def draw(tree: Any, max_depth: int | None = None) -> "Diagram":
+    """Draw a fitted tree, or one made of nested dicts.
+
+    A large tree is folded where it would stop being readable, unless `max_depth` says where.
+    """
+    return Diagram(outline(tree, max_depth), getattr(tree, "classes_", ()))
+
+
+class Diagram:
+    """A notebook shows it by itself. `svg` is its text, and `save` writes that to a file."""
+
+    def __init__(self, root: Box, classes: Sequence[Any]) -> None:
+        self.root = root
+        self._classes = [shorten(label) for label in classes]
+        self._box_height = 28 if root.counts is None else 56
+        self._places, tree_width = lay_out(
+            root, lambda box: max(self._width(box), svg.text_width(box.edge) + 8)
+        )
+        self.width = max(tree_width, 260) + 2 * MARGIN
+        self._left = (self.width - tree_width) / 2
+        self._legend, self._top = self._key()
+        bottom = max(self._corner(box)[1] + LINE * bool(box.folded) for box in self._places)
+        self.height = bottom + self._box_height + MARGIN
+
+    @property
+    def description(self) -> str:
+        if self.root.is_leaf:
+            return f"A decision tree of one leaf: {self.root.title}."
+        ends = [
+            f"{box.edge}: {'predict' if box.is_leaf else 'test'} {box.title}"
+            for box in self.root.children
+        ]
+        return f"A decision tree that first tests {self.root.title}. {'; '.join(ends)}."
+
+    @property
+    def svg(self) -> str:
+        return svg.document(self.width, self.height, self.description, self.shapes(self._places))
+
+    def save(self, path: str | Path) -> None:
+        if Path(path).suffix.lower() != ".svg":
+            raise ValueError(f"A diagram saves as SVG, so its name must end in .svg, not {path}.")
+        Path(path).write_text(self.svg, encoding="utf-8")
+
+    def shapes(self, decided: Any, current: Box | None = None) -> str:
+        """The boxes in `decided`, their children as open questions, and `current` in a ring."""
+        edges, boxes = [], [self._box(self.root, self.root in decided, self.root is current)]
+        for parent in self._places:
+            for child in parent.children if parent in decided else ():
+                edges.append(self._edge(parent, child))
+                boxes.append(self._box(child, child in decided, child is current))
+        return "".join([self._legend, *edges, *boxes])
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
+        picture = self.svg
+        source = f"data:image/svg+xml;base64,{b64encode(picture.encode()).decode()}"
+        # A wide tree shrinks a little, and then scrolls.
+        style = f"max-width:100%;min-width:{0.7 * self.width:.0f}px"
+        image = f'<img alt="{escape(self.description)}" style="{style}" src="{source}">'
+        return {
+            "text/html": f'<div style="overflow-x:auto">{image}</div>',
+            "image/svg+xml": picture,
+        }
+
+    def __repr__(self) -> str:
+        return self.description
+
+    def _corner(self, box: Box) -> tuple[float, float]:
+        """The middle of a box's top edge."""
+        x, depth = self._places[box]
+        return self._left + x, self._top + depth * (self._box_height + EDGE_HEIGHT)
+
+    def _width(self, box: Box) -> float:
+        lines = [svg.text_width(box.title, 15), svg.text_width(_tally(box), 12)]
+        return max(*lines, svg.text_width(_fold(box), 12), 40) + 16
+
+    def _edge(self, parent: Box, child: Box) -> str:
+        (x0, y0), (x1, y1) = self._corner(parent), self._corner(child)
+        y0, y1 = y0 + self._box_height, y1 - LINE
+        share = (
+            sum(child.counts) / sum(self.root.counts) if child.counts and self.root.counts else 0
+        )
+        middle = (y0 + y1) / 2
+        curve = f"M{x0:.1f},{y0} C{x0:.1f},{middle} {x1:.1f},{middle} {x1:.1f},{y1}"
+        return (
+            f'<path d="{curve}" fill="none" stroke="#999" stroke-width="{1.2 + 5 * share:.1f}"/>'
+            + svg.text(x1, y1 + LINE - 6, child.edge)
+        )
+
+    def _box(self, box: Box, decided: bool, current: bool) -> str:
+        (x, y), width = self._corner(box), self._width(box)
+        leaf = box.is_leaf and decided
+        border: dict[str, object] = (
+            {"stroke": ACCENT, "stroke_width": 3} if current else {"stroke": MUTED}
+        )
+        if not decided:
+            border["stroke_dasharray"] = "4 3"
+        fill, radius = ("#F0F0F0", 12) if leaf else ("white", 2)
+        parts = [
+            svg.rect(x - width / 2, y, width, self._box_height, fill, rx=radius, **border),
+            svg.text(x, y + 19, box.title if decided else "?", 15, bold=leaf),
+        ]
+        if box.counts is not None:
+            left, bar, n = x - width / 2 + 8, width - 16, sum(box.counts)
+            parts.append(svg.rect(left, y + 26, bar, 9, FAINT))
+            for index, count in enumerate(box.counts):
+                if count:
+                    parts.append(svg.rect(left, y + 26, bar * count / n, 9, colour(index)))
+                    left += bar * count / n
+            parts.append(svg.text(x, y + 49, _tally(box), 12, fill=MUTED))
+        if box.folded and decided:
+            parts.append(svg.text(x, y + self._box_height + 15, _fold(box), 12, fill=MUTED))
+        return "".join(parts)
+
+    def _key(self) -> tuple[str, float]:
+        """The classes' colours, in the order of each node's counts, and the height they take."""
+        parts, x, y = [], float(MARGIN), float(MARGIN)
+        for index, label in enumerate(self._classes):
+            width = svg.text_width(label) + 32
+            if x > MARGIN and x + width > self.width:
+                x, y = MARGIN, y + LINE
+            parts += [
+                svg.rect(x, y, 12, 12, colour(index)),
+                svg.text(x + 17, y + 11, label, anchor="start"),
+            ]
+            x += width
+        return "".join(parts), y + (LINE + 4 if parts else 0)
+
+
+def _tally(box: Box) -> str:
+    if box.counts is None:
+        return ""
+    if not any(box.counts):
+        return "no rows"
+    if len(box.counts) > MAX_COUNTS:
+        return f"{round(sum(box.counts), 2):.10g} rows"
+    return " / ".join(f"{round(count, 2):.10g}" for count in box.counts)
+
+
+def _fold(box: Box) -> str:
+    return f"{box.folded:,} branches folded" if box.folded else ""

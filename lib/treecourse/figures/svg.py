@@ -1,0 +1,48 @@
+"""The few SVG shapes that diagrams are made of. Text goes in as text, whatever it contains."""
+
+from html import escape
+from unicodedata import east_asian_width
+
+from treecourse.figures.style import INK, shorten
+
+
+def document(width: float, height: float, description: str, body: str) -> str:
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height:.0f}" '
+        f'viewBox="0 0 {width:.0f} {height:.0f}" role="img" '
+        'font-family="Helvetica, Arial, Liberation Sans, sans-serif">'
+        f"<title>{escape(shorten(description, 400))}</title>"
+        f'<rect width="100%" height="100%" fill="white"/>{body}</svg>'
+    )
+
+
+def text(
+    x: float,
+    y: float,
+    words: str,
+    size: int = 14,
+    anchor: str = "middle",
+    fill: str = INK,
+    bold: bool = False,
+) -> str:
+    weight = ' font-weight="bold"' if bold else ""
+    return (
+        f'<text x="{x:.1f}" y="{y:.1f}" font-size="{size}" text-anchor="{anchor}" '
+        f'fill="{fill}"{weight}>{escape(words)}</text>'
+    )
+
+
+def rect(x: float, y: float, width: float, height: float, fill: str, **style: object) -> str:
+    extra = "".join(f' {name.replace("_", "-")}="{value}"' for name, value in style.items())
+    return (
+        f'<rect x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" '
+        f'fill="{fill}"{extra}/>'
+    )
+
+
+def text_width(words: str, size: int = 14) -> float:
+    """An estimate on the generous side, as the reader's font is not known."""
+    return size * sum(
+        1.0 if east_asian_width(c) in "WF" or c in "MWmw@%…" else 0.74 if c.isupper() else 0.57
+        for c in words
+    )
