@@ -1,0 +1,3 @@
+from treecourse.cli import main
+
+main()

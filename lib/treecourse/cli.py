@@ -1,0 +1,170 @@
+"""The `treecourse` command. Each subcommand imports what it needs, so the others stay quick."""
+
+import os
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.console import Console
+from rich.table import Table
+
+from treecourse.errors import CourseError
+from treecourse.shipped import NOTEBOOKS
+from treecourse.staff.course import Course
+
+if TYPE_CHECKING:
+    from treecourse.staff.export import Result
+
+app = typer.Typer(
+    help="A Jupyter course on decision trees.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+CORES = os.cpu_count() or 1
+Jobs = Annotated[int, typer.Option(min=1, help="How many submissions to run at once.")]
+
+
+def main() -> None:
+    try:
+        app(prog_name="treecourse")
+    except (CourseError, OSError) as error:
+        typer.echo(f"Error: {error}", err=True)
+        raise SystemExit(1) from None
+
+
+@app.command()
+def start(
+    folder: Annotated[Path | None, typer.Argument(metavar="[DIR]", help="Default: work/")] = None,
+    lab: Annotated[bool, typer.Option(help="Open JupyterLab, or only copy.")] = True,
+    staff: Annotated[
+        bool, typer.Option("--staff", help="Open the course itself, with Formgrader.")
+    ] = False,
+    browser: Annotated[
+        bool, typer.Option(help="Open a browser, or only print the address.")
+    ] = True,
+) -> None:
+    """Copy the lessons and assignments to DIR, never over existing work, and open JupyterLab."""
+    from treecourse.staff.start import FIRST_LESSON, copy_notebooks, open_lab
+
+    if staff:
+        if folder:
+            raise CourseError("--staff opens the course that you are in, so it takes no DIR.")
+        folder, first = Course.find().root, f"notebooks/{FIRST_LESSON}"
+        paths = [str(folder), os.environ.get("JUPYTER_CONFIG_PATH")]
+        os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, paths))
+    else:
+        source, home, first = NOTEBOOKS, Path.cwd(), FIRST_LESSON
+        with suppress(CourseError):
+            home = Course.find().root
+            source = home / "notebooks"
+        folder = folder or home / "work"
+        copied = copy_notebooks(source, folder)
+        typer.echo(f"Your notebooks are in {folder.resolve()} ({len(copied)} new).")
+    if lab:
+        open_lab(folder, first, [] if browser else ["--no-browser"])
+
+
+@app.command()
+def check(notebook: Path) -> None:
+    """Run a notebook's visible tests as the grader will. Exits with 1 if any fails."""
+    from treecourse.staff import cells
+    from treecourse.staff.preview import preview
+
+    ran, handed_out = preview(notebook)
+    stubs = {cell.source for cell in handed_out.cells if cells.is_written_answer(cell)}
+    for cell in ran.cells:
+        if cells.is_test(cell):
+            typer.secho(cells.report(cell), fg="red" if cells.failed(cell) else "green")
+        elif cells.failed(cell):
+            typer.secho(f"A cell of yours failed:\n{cells.report(cell)}", fg="yellow")
+        elif cells.is_written_answer(cell) and cell.source in stubs:
+            typer.secho(f"Not answered yet: {cells.grade_id(cell)}", fg="yellow")
+    failures = [cells.failed(cell) for cell in ran.cells if cells.is_test(cell)]
+    typer.echo(f"\n{failures.count(False)} of {len(failures)} tests pass on the visible examples.")
+    raise typer.Exit(int(any(failures)))
+
+
+@app.command()
+def build(
+    check: Annotated[
+        bool, typer.Option("--check", help="Change nothing; fail if out of date.")
+    ] = False,
+) -> None:
+    """Make notebooks/assignments/ from solutions/."""
+    from treecourse.staff.build import build
+
+    stale = ", ".join(build(Course.find(), check_only=check))
+    if stale and check:
+        raise CourseError(f"Out of date in notebooks/assignments: {stale}. Run: treecourse build")
+    typer.echo(f"Rebuilt {stale}." if stale else "The assignments are up to date.")
+
+
+@app.command()
+def grade(
+    assignment: str,
+    submissions: Annotated[Path, typer.Argument(help="Holds STUDENT.ipynb or STUDENT/ANY.ipynb.")],
+    jobs: Jobs = CORES,
+) -> None:
+    """Grade a folder of submissions, and write feedback under course/feedback/."""
+    from treecourse.staff.export import results
+    from treecourse.staff.grade import grade
+
+    course = Course.find()
+    assignment = course.assignment(assignment)
+    grade(course, assignment, submissions, jobs)
+    _show(results(course, [assignment]))
+    typer.echo(f"Feedback is in {course.state / 'feedback'}. Next: treecourse export --out FILE")
+
+
+@app.command()
+def export(out: Annotated[Path, typer.Option(help="The CSV file to write.")]) -> None:
+    """Write each student's score and status to a CSV file."""
+    from treecourse.staff.export import results, write_csv
+
+    course = Course.find()
+    if out.is_dir():
+        raise CourseError(f"{out} is a folder. Name a file, such as {out / 'grades.csv'}.")
+    if not (rows := results(course, course.assignments)):
+        raise CourseError("Nothing has been handed in yet. Run: treecourse grade ASSIGNMENT FOLDER")
+    write_csv(rows, out)
+    typer.echo(f"Wrote {out}: {_tally(rows)}.")
+
+
+@app.command()
+def demo(jobs: Jobs = CORES) -> None:
+    """Build, grade and export for a simulated class, in a scratch folder."""
+    from treecourse.staff.demo import demo
+
+    scratch, rows = demo(Course.find(), jobs)
+    _show(rows)
+    typer.echo(
+        f"These students are simulated. Everything is in {scratch.root}:\n"
+        "  handed-in/        their notebooks\n"
+        "  course/feedback/  a page for each, to open in a browser\n"
+        "  grades.csv        the exported grades\n"
+        "To mark the written answers, go there and run: treecourse start --staff"
+    )
+
+
+def _show(rows: "list[Result]") -> None:
+    """A small class in full; of a large one, only those that need more than their marking."""
+    from treecourse.staff.export import as_cell
+
+    table = Table("student", "score", "status", "note", box=None)
+    for column in table.columns:
+        column.overflow = "fold"
+    for row in rows:
+        if len(rows) <= 30 or row.status not in ("graded", "needs-marking"):
+            score = "" if row.score is None else f"{as_cell(row.score)} / {as_cell(row.max_score)}"
+            table.add_row(row.student, score, row.status, row.note)
+    if table.row_count:
+        Console(markup=False, emoji=False, highlight=False).print(table)
+    typer.echo(f"{_tally(rows).capitalize()}.")
+
+
+def _tally(rows: "list[Result]") -> str:
+    return ", ".join(f"{n} {status}" for status, n in Counter(row.status for row in rows).items())

@@ -1,0 +1,1 @@
+"""Build, collect, run, record, feedback and export. Nothing here knows what a tree is."""

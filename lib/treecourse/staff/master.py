@@ -1,0 +1,90 @@
+"""An assignment's master notebook, and the two notebooks that are made from it."""
+
+import ast
+import copy
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from nbformat import NotebookNode, ValidationError
+from nbgrader import preprocessors as stock
+
+from treecourse.errors import CourseError
+from treecourse.staff import cells, files
+from treecourse.staff.course import Course
+
+MARKER = re.compile(r"(begin|end)\W+(solution|hidden\W+test)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Master:
+    course: Course
+    name: str
+
+    @cached_property
+    def solved(self) -> NotebookNode:
+        """As the staff wrote it."""
+        notebook = files.read(self.course.master(self.name))
+        self._refuse(_test_faults(notebook))
+        return notebook
+
+    @cached_property
+    def blank(self) -> NotebookNode:
+        """No answers, and every test: what a submission is rebuilt on."""
+        steps = [stock.LockCells, stock.ClearSolutions, stock.ClearOutput, stock.CheckCellMetadata]
+        return self._apply(self.solved, [*steps, stock.ComputeChecksums])
+
+    @cached_property
+    def release(self) -> NotebookNode:
+        """No answers and no hidden tests: what students get."""
+        steps = [stock.ClearHiddenTests, stock.ClearMarkScheme, stock.ComputeChecksums]
+        notebook = self._apply(self.blank, steps)
+        self._refuse(_leaks(notebook))
+        return notebook
+
+    def _apply(self, notebook: NotebookNode, steps: list[Any]) -> NotebookNode:
+        notebook = copy.deepcopy(notebook)
+        try:
+            for step in steps:
+                notebook, _ = step(config=self.course.config).preprocess(notebook, {})
+        except (RuntimeError, ValidationError) as error:
+            raise CourseError(f"solutions/{self.name}: {str(error).splitlines()[0]}") from None
+        return notebook
+
+    def _refuse(self, faults: Iterator[str]) -> None:
+        if found := list(faults):
+            raise CourseError("\n".join(f"solutions/{self.name}: {fault}" for fault in found))
+
+
+def _test_faults(notebook: NotebookNode) -> Iterator[str]:
+    """The ways in which a master can make stock nbgrader give a wrong score."""
+    for name, n in Counter(cell.get("id") for cell in notebook.cells).items():
+        if n > 1:
+            yield f"{n} cells have the id {name!r}. Save it from JupyterLab to renew the ids."
+    for cell in filter(cells.is_test, notebook.cells):
+        name = f"the test {cells.grade_id(cell)!r}"
+        if cells.is_show_only(cell):
+            yield f"{name} is tagged {cells.SHOW_ONLY}, which would give everyone its points."
+        try:
+            statements = ast.parse(cell.source).body
+        except SyntaxError as error:
+            yield f"{name} is not plain Python: {error.msg} in line {error.lineno}."
+            continue
+        if statements and isinstance(statements[-1], ast.Expr):
+            yield f"{name} ends in a value, which nbgrader misreads. Use `with check.group(...)`."
+        if not re.search(r"with check\.group\(|\bassert\b", cell.source):
+            yield f"{name} cannot fail. Declare its cases under `with check.group(...)`."
+
+
+def _leaks(release: NotebookNode) -> Iterator[str]:
+    for cell in release.cells:
+        if MARKER.search(cell.source) or re.search(
+            r"^\s*@\w+\.hidden\b", cell.source, re.MULTILINE
+        ):
+            yield (
+                f"cell {cell.get('id')!r} would give away an answer or a hidden test. Put it "
+                "between BEGIN and END markers for SOLUTION or HIDDEN TESTS, in capitals."
+            )

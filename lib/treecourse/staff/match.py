@@ -1,0 +1,44 @@
+"""Find the master's cells in a submission, whatever an editor has done to its metadata."""
+
+from collections.abc import Mapping
+
+from nbformat import NotebookNode
+
+from treecourse.staff import cells
+
+
+def match(submission: NotebookNode, master: NotebookNode) -> list[int | None]:
+    """For each submitted cell, the position of the master's cell that it is, or is a copy of."""
+    by_name, by_source, by_function = {}, {}, {}
+    for position, cell in reversed(list(enumerate(master.cells))):
+        by_name[cell.id] = by_name[cells.grade_id(cell) or cell.id] = position
+        if not cells.is_answer(cell):
+            by_source[_visible(cell.source)] = position
+        elif defined := cells.functions(cell):
+            by_function[defined[-1]] = position
+
+    found = [
+        by_name.get(
+            cells.grade_id(cell), by_name.get(cell.get("id"), by_source.get(_visible(cell.source)))
+        )
+        for cell in submission.cells
+    ]
+    for i, cell in enumerate(submission.cells):
+        if found[i] is None:
+            unclaimed = (by_function.get(name) for name in cells.functions(cell))
+            found[i] = next((p for p in unclaimed if p is not None and p not in found), None)
+    return found
+
+
+def recognise(submission: NotebookNode, masters: Mapping[str, NotebookNode]) -> str | None:
+    """The assignment that a notebook is an answer to, judged by its content alone."""
+    scores = {}
+    for name, master in masters.items():
+        matched = [master.cells[p] for p in set(match(submission, master)) if p is not None]
+        if any(map(cells.is_answer, matched)):
+            scores[name] = len(matched)
+    return max(scores, key=scores.__getitem__, default=None)
+
+
+def _visible(source: str) -> str:
+    return source.partition("### BEGIN HIDDEN TESTS")[0].strip()

@@ -1,0 +1,32 @@
+"""A student's preview of their grade: the visible tests, run as the grader will run them."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from treecourse.errors import CourseError
+from treecourse.shipped import NOTEBOOKS
+from treecourse.staff import files
+from treecourse.staff.course import Course
+from treecourse.staff.match import recognise
+from treecourse.staff.progress import track
+from treecourse.staff.rebuild import rebuild
+from treecourse.staff.run import run
+
+
+def preview(path: Path) -> tuple[NotebookNode, NotebookNode]:
+    """The executed notebook, and the assignment as it was handed out."""
+    submission = files.read(path)
+    folder = NOTEBOOKS / "assignments"
+    with suppress(CourseError):
+        folder = Course.find(path).releases
+    releases = {
+        p.stem: files.read(p) for p in sorted(folder.glob("*/*.ipynb")) if p.stem == p.parent.name
+    }
+    if not (name := recognise(submission, releases)):
+        raise CourseError(f"{path.name} is none of the assignments: {', '.join(releases)}.")
+    [notebook] = [
+        run(rebuild(submission, releases[name])) for _ in track([name], f"Running {name}")
+    ]
+    return notebook, releases[name]

@@ -1,0 +1,39 @@
+"""Give a student their own copy of the notebooks, and open JupyterLab."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from treecourse.errors import CourseError
+from treecourse.staff import files
+
+FIRST_LESSON = "lessons/00-start.ipynb"
+
+
+def copy_notebooks(source: Path, folder: Path) -> list[Path]:
+    """Copy what the folder lacks, and return those paths. Nothing is ever written over."""
+    if folder.resolve().is_relative_to(source.resolve()):
+        raise CourseError(f"{folder} is in the course's own notebooks. Choose another folder.")
+    copied = []
+    for original in files.under(source):
+        if not os.path.lexists(copy := folder / original.relative_to(source)):
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copied.append(Path(shutil.copyfile(original, copy)))
+    return copied
+
+
+def open_lab(folder: Path, first: str, options: list[str]) -> None:
+    """Serve `folder` until the user stops it."""
+    from jupyterlab.labapp import LabApp
+
+    # The learners compile once, while the student reads the first page.
+    quiet = subprocess.DEVNULL
+    subprocess.Popen([sys.executable, "-m", "treecourse.warm_up"], stdout=quiet, stderr=quiet)
+    # Then `!treecourse check` and Lab's terminals work, though the environment is not activated.
+    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        options = [*options, "--allow-root"]
+    os.chdir(folder)
+    LabApp.launch_instance([f"--LabApp.default_url=/lab/tree/{first}", *options])
