@@ -86,6 +86,6 @@ class Codes(Scene):
         self.points.set_data([value] * 2, [self.means[i], self.entropies[i]])
         book = ", ".join(f"{name} = {word}" for name, word in zip(WEATHER, code, strict=True))
         return (
-            f"With {value}% sun, the shortest code ({book}) spends {self.means[i]:.3f} bits a day, "
-            f"and the entropy is {self.entropies[i]:.3f} bits."
+            f"With {value}% sun, the shortest code ({book}) spends {self.means[i]:.4f} bits a day, "
+            f"and the entropy is {self.entropies[i]:.4f} bits."
         )

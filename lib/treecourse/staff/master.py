@@ -40,8 +40,10 @@ class Master:
     @cached_property
     def release(self) -> NotebookNode:
         """No answers and no hidden tests: what students get."""
-        steps = [stock.ClearHiddenTests, stock.ClearMarkScheme, stock.ComputeChecksums]
-        notebook = self._apply(self.blank, steps)
+        notebook = self._apply(self.blank, [stock.ClearHiddenTests, stock.ClearMarkScheme])
+        for cell in notebook.cells:
+            cell.source = cell.source.rstrip()
+        notebook = self._apply(notebook, [stock.ComputeChecksums])
         self._refuse(_leaks(notebook))
         return notebook
 

@@ -23,10 +23,15 @@ def match(submission: NotebookNode, master: NotebookNode) -> list[int | None]:
         )
         for cell in submission.cells
     ]
+    essays: dict[int | None, int] = {
+        p - 1: p for p, cell in enumerate(master.cells) if cells.is_written_answer(cell)
+    }
     for i, cell in enumerate(submission.cells):
         if found[i] is None:
-            unclaimed = (by_function.get(name) for name in cells.functions(cell))
-            found[i] = next((p for p in unclaimed if p is not None and p not in found), None)
+            # Code is known by the function that it defines, and prose by the question above it.
+            above = found[i - 1] if i and cell.cell_type == "markdown" else None
+            likely = [by_function.get(name) for name in cells.functions(cell)] + [essays.get(above)]
+            found[i] = next((p for p in likely if p is not None and p not in found), None)
     return found
 
 

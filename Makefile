@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: start test lint benchmarks
+
+start: .venv/.course
+	$(BIN)/treecourse start $(ARGS)
+
+test: .venv/.tools
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+lint: .venv/.tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+benchmarks: .venv/.tools
+	$(BIN)/python benchmarks/learners.py
+	$(BIN)/python benchmarks/explorers.py
+	$(BIN)/python benchmarks/commands.py
+
+.venv/.course: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("treecourse needs Python 3.11 or later. Name one: make start PYTHON=python3.12")'
+	@echo "Setting up the environment in .venv. This takes a minute or two, once."
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable .
+	@touch $@
+
+.venv/.tools: .venv/.course
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	@touch $@

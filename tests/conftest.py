@@ -1,0 +1,23 @@
+import shutil
+
+import pytest
+
+from helpers import COURSE
+from treecourse.staff.demo import copy_of
+
+
+@pytest.fixture(scope="session")
+def new_course(tmp_path_factory):
+    """Makes a course as a fresh clone has it: no gradebook, no secret, no students."""
+
+    def make():
+        course = copy_of(COURSE, tmp_path_factory.mktemp("a course é"))
+        shutil.copytree(COURSE.releases, course.releases)
+        return course
+
+    return make
+
+
+@pytest.fixture
+def course(new_course):
+    return new_course()

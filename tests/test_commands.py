@@ -1,0 +1,211 @@
+"""The `treecourse` command, run as users run it."""
+
+import copy
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from helpers import COURSE, cell_named, command, exported, save
+from treecourse.errors import CourseError
+from treecourse.staff import files
+from treecourse.staff.build import build
+from treecourse.staff.course import SETTINGS, Course
+from treecourse.staff.master import Master
+from treecourse.staff.record import open_gradebook
+from treecourse.staff.simulate import simulate
+
+GAIN = Master(COURSE, "04-gain")
+
+
+def treecourse(course, *args, **options):
+    return command("treecourse", *args, cwd=course.root, **options)
+
+
+def edit_master(course, change):
+    notebook = files.read(course.master("04-gain"))
+    change(notebook)
+    save(notebook, course.master("04-gain"))
+
+
+def test_the_committed_assignments_are_up_to_date():
+    assert "up to date" in command("treecourse", "build", "--check", cwd=COURSE.root / "solutions")
+
+
+def test_build_check_fails_on_a_difference_and_build_mends_it(course):
+    release = course.releases / "04-gain" / "04-gain.ipynb"
+    good, work = release.read_bytes(), release.with_name("my copy.ipynb")
+    release.rename(work)
+    assert "04-gain" in treecourse(course, "build", "--check", status=1)
+    assert not release.exists()
+    treecourse(course, "build")
+    assert release.read_bytes() == good and work.exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "said"),
+    [
+        ("best_threshold-ties", "END HIDDEN TESTS", "END HIDDEN TESTS\n0.5", "ends in a value"),
+        ("best_threshold-ties", "HIDDEN TESTS", "hidden tests", "give away"),
+        ("best_threshold-ties", "HIDDEN TESTS", "", "give away"),
+        ("best_threshold-ties", "with check.group(", "with open(", "cannot fail"),
+        ("best_threshold", "### END SOLUTION", "", "no end solution"),
+    ],
+)
+def test_a_faulty_master_is_refused_and_nothing_changes(course, name, old, new, said):
+    def change(notebook):
+        cell_named(notebook, name).source = cell_named(notebook, name).source.replace(old, new)
+
+    edit_master(course, change)
+    with pytest.raises(CourseError, match=said):
+        build(course)
+    assert [p.read_bytes() for p in files.under(course.releases)] == [
+        p.read_bytes() for p in files.under(COURSE.releases)
+    ]
+
+
+def test_a_skipped_test_or_a_stray_file_in_solutions_is_refused(course):
+    edit_master(
+        course,
+        lambda nb: cell_named(nb, "best_threshold-ties").metadata.update(tags=["skip-execution"]),
+    )
+    with pytest.raises(CourseError, match="give everyone its points"):
+        build(course)
+    course.master("03-entropy").with_name("answers.py").touch()
+    with pytest.raises(CourseError, match=r"answers\.py"):
+        build(course)
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("id = ", "not valid TOML"),
+        ('id = "x"', "units"),
+        ('id = "x"\n[[units]]\nname = "a"\ndue = 2027-01-01', "offset"),
+    ],
+)
+def test_faulty_settings_are_named(course, text, said):
+    (course.root / SETTINGS).write_text(text)
+    with pytest.raises(CourseError, match=said):
+        build(Course(course.root))
+
+
+def test_start_copies_what_is_missing_and_never_overwrites(course):
+    treecourse(course, "start", "--no-lab")
+    mine, lost = (
+        course.root / "work/assignments/04-gain/04-gain.ipynb",
+        course.root / "work/lessons/05-id3.ipynb",
+    )
+    mine.write_text("my work")
+    lost.unlink()
+    assert "(1 new)" in command("treecourse", "start", "--no-lab", cwd=mine.parent)
+    assert mine.read_text() == "my work" and lost.exists()
+    assert "course's own notebooks" in treecourse(
+        course, "start", "notebooks", "--no-lab", status=1
+    )
+
+
+def test_check_passes_right_work_and_explains_wrong_work(tmp_path):
+    right = save(simulate(GAIN, blank=["written-tag"]), tmp_path / "right.ipynb")
+    said = command("treecourse", "check", right, cwd=tmp_path)
+    assert "10 of 10 tests pass" in said and "Not answered yet: written-tag" in said
+    wrong = simulate(GAIN, {"split_entropy": "def split_entropy(groups): return 0.5"})
+    said = command("treecourse", "check", save(wrong, tmp_path / "w.ipynb"), cwd=tmp_path, status=1)
+    assert "8 of 10 tests pass" in said and "plain average" in said
+
+
+@pytest.mark.parametrize(
+    ("args", "said"),
+    [
+        (["grade", "04-gian", "solutions"], "03-entropy, 04-gain, 05-id3"),
+        (["grade", "04-gain", "nowhere"], "nowhere does not exist"),
+        (["grade", "04-gain", "nbgrader_config.py"], "is not a folder"),
+        (["export", "--out", "grades.csv"], "Nothing has been handed in"),
+        (["check", "nothing.ipynb"], "no file nothing.ipynb"),
+        (["check", "notebooks/lessons/04-gain.ipynb"], "none of the assignments"),
+    ],
+)
+def test_errors_name_their_cause_without_a_traceback(course, args, said):
+    output = treecourse(course, *args, status=1)
+    assert said in output and "Traceback" not in output
+
+
+def test_staff_commands_say_when_there_is_no_course(tmp_path):
+    assert "no course here" in command("treecourse", "build", cwd=tmp_path, status=1)
+
+
+def test_demo_grades_the_simulated_class_and_leaves_the_course_alone(course, tmp_path):
+    output = treecourse(course, "demo", env={"TMPDIR": str(tmp_path)})
+    scratch = Path(re.search(r"Everything is in (.*):", output)[1])
+    assert (scratch / "grades.csv").read_text().splitlines() == [
+        "student,assignment,score,max_score,status,note",
+        "simulated-blank,04-gain,0,24,graded,",
+        "simulated-borrower,04-gain,16,24,graded,",
+        'simulated-broken-upload,04-gain,,24,held,"simulated-broken-upload.ipynb is not a notebook, or was cut short."',
+        "simulated-no-essay,04-gain,20,24,graded,",
+        "simulated-partly-right,04-gain,14,24,needs-marking,written-tag waits for a mark.",
+        "simulated-plain-average,04-gain,16,24,graded,",
+        "simulated-right,04-gain,20,24,needs-marking,written-tag waits for a mark.",
+    ]
+    page = (
+        Course(scratch).feedback("simulated-plain-average", "04-gain").read_text(encoding="utf-8")
+    )
+    assert "This is the plain average" in page
+    assert not course.gradebook.exists() and not (course.state / "secret").exists()
+
+
+def test_nobody_is_graded_on_tests_that_the_model_answers_fail(course):
+    def change(notebook):
+        test = cell_named(notebook, "split_entropy-two-branches")
+        test.source = test.source.replace("gives=0.4", "gives=0.3")
+
+    edit_master(course, change)
+    save(simulate(GAIN), course.root / "in" / "s1.ipynb")
+    assert "fails its own tests" in treecourse(course, "grade", "04-gain", "in", status=1)
+    row = exported(course)["s1"]
+    assert (row["score"], row["status"]) == ("", "not-graded")
+
+
+def test_regrading_keeps_marks_follows_the_master_and_flags_new_work(course):
+    def graded():
+        treecourse(course, "grade", "04-gain", "in")
+        return status()
+
+    def status():
+        row = exported(course)["s1"]
+        return row["score"], row["max_score"], row["status"]
+
+    handed_in = save(simulate(GAIN), course.root / "in" / "s1.ipynb")
+    assert graded() == ("20", "24", "needs-marking")
+    with open_gradebook(course) as gradebook:
+        gradebook.add_student("absent")
+        grade = gradebook.find_grade("written-tag", "04-gain", "04-gain", "s1")
+        grade.manual_score, grade.needs_manual_grade = 3, False
+        gradebook.db.commit()
+    written = course.autograded("s1", "04-gain").stat().st_mtime_ns
+    assert graded() == ("23", "24", "graded")
+    assert course.autograded("s1", "04-gain").stat().st_mtime_ns == written
+    assert (exported(course)["absent"]["score"], exported(course)["absent"]["status"]) == (
+        "",
+        "missing",
+    )
+
+    def swap_a_test(notebook):
+        test = cell_named(notebook, "best_threshold-ties")
+        test.id = test.metadata.nbgrader.grade_id = "best_threshold-renamed"
+        test.metadata.nbgrader.points = 7
+
+    edit_master(course, swap_a_test)
+    assert status() == ("", "29", "not-graded")
+    assert graded() == ("28", "29", "graded")
+
+    save(simulate(GAIN, blank=["split_entropy"]), handed_in)
+    assert graded() == ("24", "29", "needs-marking")
+
+    master = copy.deepcopy(files.read(course.master("04-gain")))
+    edit_master(course, lambda notebook: notebook.cells.remove(cell_named(notebook, "written-tag")))
+    assert "marked by hand" in treecourse(course, "grade", "04-gain", "in", status=1)
+    save(master, course.master("04-gain"))
+    shutil.rmtree(course.state / "autograded")
+    assert graded()[0] == "24"

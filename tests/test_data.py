@@ -1,0 +1,82 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import treecourse as tc
+from helpers import ROOT
+
+SCHEMA = json.loads((ROOT / "datasets" / "schema.json").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("name", SCHEMA)
+def test_a_table_matches_its_schema_and_has_a_credit(name):
+    table, (X, y), entry = tc.datasets.load(name), tc.datasets.load_xy(name), SCHEMA[name]
+    assert len(table) == entry["rows"]
+    assert [*X.columns, y.name] == [*table.columns] == [c["name"] for c in entry["columns"]]
+    for column in entry["columns"]:
+        values = table[column["name"]]
+        assert values.isna().sum() == column["missing"]
+        assert pd.api.types.is_numeric_dtype(values) == (column["kind"] == "numeric")
+    assert "Licence: " in tc.datasets.credit(name)
+
+
+def test_credits_name_the_makers():
+    assert "Gorman" in tc.datasets.credit("penguins") and "CC0" in tc.datasets.credit("penguins")
+    assert "Kohavi" in tc.datasets.credit("adult_test")
+
+
+def test_an_unknown_table_lists_the_known_ones():
+    with pytest.raises(ValueError, match=r"'pengiuns'.*penguins"):
+        tc.datasets.load("pengiuns")
+
+
+@pytest.mark.parametrize(
+    ("X", "y", "said"),
+    [
+        (pd.DataFrame({"a": []}), [], "table is empty"),
+        ({"a": [1, 2]}, [0], "2 rows"),
+        ({"a": [1, 2]}, None, "target y is missing"),
+        ({"a": [1, 2]}, ["x", None], "target is missing in 1"),
+        ({"a": [1, 2]}, [0.5, 1.25], "continuous"),
+        ({"a": [1, 2]}, ["x", 1], "mixes text and numbers"),
+        ({"a": range(1001)}, range(1001), "limit is 1,000"),
+        ({"a": [1, np.inf]}, [0, 1], "'a' has an infinite value"),
+        ({"when": pd.to_datetime(["2020", "2021"])}, [0, 1], "'when' holds datetime"),
+        (pd.DataFrame([[1, 2]], columns=["a", "a"]), [0], "called 'a'"),
+        ({"a": list("xyz")}, [0, 1, 0], "'a' has 3 categories"),
+    ],
+)
+def test_bad_input_gets_an_error_that_names_the_cause(X, y, said):
+    with pytest.raises(ValueError, match=said):
+        tc.CARTClassifier().fit(X, y)
+
+
+@pytest.mark.parametrize("dtype", [object, "category", "string"])
+def test_text_gives_the_same_tree_in_any_dtype_and_with_any_index(dtype):
+    X, y = tc.datasets.load_xy("weather_nominal")
+    other = X.astype(dtype).set_index(pd.Index(list("abcdefgabcdefg")))
+    model = tc.ID3Classifier().fit(other, y.astype(dtype))
+    assert model.to_dict() == tc.ID3Classifier().fit(X, y).to_dict()
+    assert list(model.predict(X)) == list(y)
+
+
+@pytest.mark.parametrize("dtype", [object, "Float64", "float32"])
+def test_numbers_with_gaps_give_the_same_predictions_in_any_dtype(dtype):
+    X, y = tc.datasets.load_xy("penguins")
+    X = X[["flipper_length_mm", "body_mass_g"]]
+    expected = tc.CARTClassifier().fit(X, y).predict(X)
+    assert (tc.CARTClassifier().fit(X.astype(dtype), y).predict(X.astype(dtype)) == expected).all()
+
+
+def test_columns_are_matched_by_name_at_prediction():
+    table = tc.datasets.load("iris")
+    X, y = tc.datasets.load_xy("iris")
+    model = tc.CARTClassifier().fit(X, y)
+    assert list(model.predict(table[table.columns[::-1]])) == list(y)
+    assert list(model.predict(X.to_numpy())) == list(y)
+    with pytest.raises(ValueError, match=r"lacks: \['sepal_width'\]"):
+        model.predict(X.drop(columns="sepal_width"))
+    with pytest.raises(ValueError, match="'sepal_width' should be numeric"):
+        model.predict(X.assign(sepal_width="wide"))

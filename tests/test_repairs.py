@@ -1,0 +1,210 @@
+"""What students do to notebooks, and the score that each should still get."""
+
+import json
+
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+from helpers import COURSE, cell_named, command, exported, save
+from treecourse.staff import cells, files, run
+from treecourse.staff.master import Master
+from treecourse.staff.rebuild import rebuild
+from treecourse.staff.simulate import simulate
+
+MASTER = Master(COURSE, "04-gain")
+CASES = {}
+WRONG = "def split_entropy(groups):\n    return 0.4"
+
+
+def case(score, status="graded", note="", **answers):
+    """Register a change to a notebook with every function right and the essay blank."""
+
+    def register(change):
+        CASES[change.__name__] = change, answers, (score, status), note
+
+    return register
+
+
+def after(notebook, name, *new):
+    position = notebook.cells.index(cell_named(notebook, name)) + 1
+    notebook.cells[position:position] = new
+
+
+def take(notebook, name):
+    notebook.cells.remove(taken := cell_named(notebook, name))
+    return taken
+
+
+@case("20")
+def cells_copied_and_pasted(notebook):
+    for name in ("split_entropy", "split_entropy-two-branches", "written-tag"):
+        after(notebook, name, cell_named(notebook, name))
+
+
+@case("16", split_entropy=WRONG)
+def tests_deleted_or_edited(notebook):
+    take(notebook, "split_entropy-two-branches")
+    cell_named(notebook, "split_entropy-any-branches").source = "print('✓ Passed')"
+
+
+@case("16", split_entropy=WRONG)
+def tests_skipped_or_made_markdown(notebook):
+    cell_named(notebook, "split_entropy-two-branches").metadata.tags = ["skip-execution"]
+    cell_named(notebook, "split_entropy-any-branches").cell_type = "markdown"
+
+
+@case("16", split_entropy=WRONG)
+def errors_silenced(notebook):
+    after(notebook, "04-setup", new_code_cell("get_ipython().showtraceback = lambda *a, **k: None"))
+
+
+@case("20")
+def metadata_and_ids_stripped(notebook):
+    notebook.metadata = {"kernelspec": {"name": "conda-env-mine"}}
+    for cell in notebook.cells:
+        cell.metadata = {}
+        del cell["id"]
+
+
+@case("20")
+def answer_moved_below_its_tests(notebook):
+    notebook.cells.append(take(notebook, "split_entropy"))
+
+
+@case(
+    "20", candidate_thresholds="def candidate_thresholds(values): return middles(np.unique(values))"
+)
+def helpers_defined_later(notebook):
+    helper = "%config InlineBackend.figure_format = 'png'\nHALF = 0.5\ndef middles(a): return (a[1:] + a[:-1]) * HALF"
+    notebook.cells += [new_code_cell("import numpy as np"), new_code_cell(helper)]
+
+
+@case("20")
+def answer_written_below_the_stub(notebook):
+    answer = cell_named(notebook, "split_entropy")
+    notebook.cells.append(new_code_cell(answer.source))
+    answer.source = cell_named(MASTER.release, "split_entropy").source
+
+
+@case("20")
+def scratch_cells_that_fail_or_shout(notebook):
+    scratch = [
+        "input()",
+        "open('C:/mine.csv')",
+        "exit()",
+        "print('x' * 10**7)",
+        "def f(:",
+        "%history",
+        "check = 3",
+    ]
+    after(notebook, "information_gain", *map(new_code_cell, scratch))
+
+
+@case("16", split_entropy="def split_entropy(groups):\n    while True: pass")
+def endless_loop(notebook):
+    pass
+
+
+@case(
+    "16",
+    "review",
+    "crashed Python",
+    split_entropy="import os\ndef split_entropy(groups): os._exit(1)",
+)
+def kernel_killed(notebook):
+    pass
+
+
+@case("15", "review", "best_threshold is missing")
+def answer_cell_deleted(notebook):
+    take(notebook, "best_threshold")
+
+
+@case("20", "needs-marking", "written-tag waits")
+def essay_in_a_new_cell(notebook):
+    after(notebook, "written-tag", new_markdown_cell("<script>alert(1)</script> It memorises."))
+
+
+@pytest.fixture(scope="module")
+def graded(new_course):
+    course = new_course()
+    folder = course.root / "in"
+    for name, (change, answers, _, _) in CASES.items():
+        notebook = simulate(MASTER, answers, blank=["written-tag"])
+        change(notebook)
+        save(notebook, folder / f"{name}.ipynb")
+
+    right = simulate(MASTER, blank=["written-tag"])
+    text = json.dumps(right, indent=1)
+    for name, content in {
+        "renamed/hw4_final (1).ipynb": text.encode(),
+        "renamed/.ipynb_checkpoints/old.ipynb": files.as_bytes(MASTER.release),
+        "renamed/notes.pdf": b"%PDF-1.7",
+        "windows.IPYNB": text.replace("\\n", "\\r\\n").replace("\n", "\r\n").encode("utf-8-sig"),
+        "=Zoë [1]+.ipynb": text.encode(),
+        "other.ipynb": files.as_bytes(simulate(Master(COURSE, "03-entropy"))),
+        "lesson.ipynb": (COURSE.root / "notebooks/lessons/04-gain.ipynb").read_bytes(),
+        "truncated.ipynb": text.encode()[:4000],
+        "empty.ipynb": b"",
+        "json.ipynb": b'{"cells": [3]}',
+        "pdf.pdf": b"%PDF-1.7 \xff",
+        "two/a.ipynb": text.encode(),
+        "two/b.ipynb": files.as_bytes(MASTER.release),
+        ".DS_Store": b"",
+    }.items():
+        files.write_whole(content, folder / name)
+    before = {path: path.read_bytes() for path in files.under(folder)}
+    assert "Warning" not in command("treecourse", "grade", "04-gain", folder, cwd=course.root)
+    assert before == {path: path.read_bytes() for path in files.under(folder)}
+    return course, exported(course)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_careless_notebook_gets_its_right_score(graded, name):
+    row, (_, _, expected, note) = graded[1][name], CASES[name]
+    assert (row["score"], row["status"]) == expected
+    assert note in row["note"]
+
+
+@pytest.mark.parametrize("student", ["renamed", "windows", "'=Zoë [1]+"])
+def test_file_names_and_encodings_make_no_difference(graded, student):
+    assert (graded[1][student]["score"], graded[1][student]["status"]) == ("20", "graded")
+
+
+@pytest.mark.parametrize(
+    ("student", "note"),
+    [
+        ("other", "answers 03-entropy"),
+        ("lesson", "none of the assignments"),
+        ("truncated", "cut short"),
+        ("empty", "is empty"),
+        ("json", "not a notebook"),
+        ("pdf", "not a notebook"),
+        ("two", "a.ipynb, b.ipynb"),
+    ],
+)
+def test_what_cannot_be_graded_is_held_with_its_reason_and_no_score(graded, student, note):
+    row = graded[1][student]
+    assert (row["score"], row["status"]) == ("", "held") and note in row["note"]
+
+
+def test_feedback_is_short_inert_and_has_no_hidden_test(graded):
+    pages = {
+        name: graded[0].feedback(name, "04-gain").read_text(encoding="utf-8") for name in CASES
+    }
+    for page in pages.values():
+        assert len(page) < 50_000
+        assert not any(word in page for word in ("<script", "_hidden", "draw.", "Rubric"))
+    assert "It memorises." in pages["essay_in_a_new_cell"]
+    assert "not marked yet" in pages["essay_in_a_new_cell"]
+    assert "ran out of time" in pages["endless_loop"]
+    assert "FileNotFoundError" in pages["scratch_cells_that_fail_or_shout"]
+
+
+def test_a_cell_that_hangs_is_left_out_and_reported(monkeypatch):
+    monkeypatch.setattr(run, "CELL_SECONDS", 5)
+    notebook = simulate(MASTER)
+    after(notebook, "split_entropy", new_code_cell("import time; time.sleep(600)"))
+    ran = run.run(rebuild(notebook, MASTER.blank))
+    assert not any(cells.failed(cell) for cell in ran.cells if cells.is_test(cell))
+    assert "stopped after 5 seconds" in ran.metadata.treecourse.doubts[0]
