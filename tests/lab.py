@@ -26,7 +26,7 @@ c.LabApp.expose_app_in_browser = True
 
 @contextmanager
 def served(folder, home, *options):
-    """Run `treecourse start` in a folder, with Jupyter's own files in `home`. Yields its address."""
+    """Run `treecourse start` in a folder, with Jupyter's files in `home`. Yields its address."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -77,6 +77,9 @@ def browser_page(address, width=1280, height=900, density=1):
             lambda route: route.abort(),
         )
         page.goto(f"{address}/?token={TOKEN}")
+        page.wait_for_function(
+            "window.jupyterapp?.shell.currentWidget?.title.label == '00-start.ipynb'"
+        )
         yield page
         browser.close()
 
@@ -88,14 +91,13 @@ def lab_command(page, name, **args):
 
 
 def open_notebook(page, path):
-    page.wait_for_function("window.jupyterapp")
-    page.evaluate("async () => { await jupyterapp.restored }")
     lab_command(page, "docmanager:open", path=path)
     page.wait_for_function(
         """path => {
             const panel = jupyterapp.shell.currentWidget;
             const kernel = panel?.sessionContext?.session?.kernel;
-            return panel?.context?.path == path && kernel?.connectionStatus == 'connected' && kernel.status == 'idle';
+            const ready = kernel?.connectionStatus == 'connected' && kernel.status == 'idle';
+            return ready && panel.context.path == path;
         }""",
         arg=path,
     )
@@ -103,6 +105,10 @@ def open_notebook(page, path):
 
 def run_all(page):
     lab_command(page, "notebook:run-all-cells")
+
+
+def panel(page):
+    return page.locator("#" + page.evaluate("jupyterapp.shell.currentWidget.id"))
 
 
 def cell(page, cell_id):
@@ -114,7 +120,7 @@ def cell(page, cell_id):
         }""",
         cell_id,
     )
-    found = page.locator(".jp-NotebookPanel:visible .jp-Notebook .jp-Cell").nth(index)
+    found = panel(page).locator(".jp-Notebook .jp-Cell").nth(index)
     found.scroll_into_view_if_needed()
     return found
 

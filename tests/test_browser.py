@@ -7,7 +7,17 @@ import pytest
 from playwright.sync_api import expect
 
 from helpers import COURSE, cell_named, command, exported
-from lab import CHROMIUM, browser_page, cell, lab_command, open_notebook, run_all, served, type_into
+from lab import (
+    CHROMIUM,
+    browser_page,
+    cell,
+    lab_command,
+    open_notebook,
+    panel,
+    run_all,
+    served,
+    type_into,
+)
 from treecourse.staff import cells, files
 from treecourse.staff.master import Master
 from treecourse.staff.simulate import simulate
@@ -92,12 +102,7 @@ def test_sliders_change_the_picture_and_slides_fit_the_screen(page, path):
             slides[first := source.id] = 0
         slides[first] += height * (kind not in ("notes", "skip"))
     assert {name: height for name, height in slides.items() if height > 720} == {}
-    assert (
-        page.locator(
-            ".jp-NotebookPanel:visible [data-mime-type='application/vnd.jupyter.stderr']"
-        ).count()
-        == 0
-    )
+    assert panel(page).locator("[data-mime-type='application/vnd.jupyter.stderr']").count() == 0
 
 
 def test_running_an_explorers_cell_again_closes_the_old_one(page):

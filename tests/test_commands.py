@@ -142,7 +142,8 @@ def test_demo_grades_the_simulated_class_and_leaves_the_course_alone(course, tmp
         "student,assignment,score,max_score,status,note",
         "simulated-blank,04-gain,0,24,graded,",
         "simulated-borrower,04-gain,16,24,graded,",
-        'simulated-broken-upload,04-gain,,24,held,"simulated-broken-upload.ipynb is not a notebook, or was cut short."',
+        'simulated-broken-upload,04-gain,,24,held,"simulated-broken-upload.ipynb '
+        'is not a notebook, or was cut short."',
         "simulated-no-essay,04-gain,20,24,graded,",
         "simulated-partly-right,04-gain,14,24,needs-marking,written-tag waits for a mark.",
         "simulated-plain-average,04-gain,16,24,graded,",

@@ -17,7 +17,12 @@ from treecourse.staff.simulate import simulate
 
 # Right on the visible examples only, so that the hidden cases decide.
 MEMORISED = "def split_entropy(groups):\n    return 0.4 if len(groups) == 2 else 1.0"
-WARNS = "import numpy as np\ndef split_entropy(groups):\n    np.log2(0)\n    return np.average([*map(entropy, groups)], weights=[*map(len, groups)])"
+WARNS = """
+import numpy as np
+def split_entropy(groups):
+    np.log2(0)
+    return np.average([*map(entropy, groups)], weights=[*map(len, groups)])
+"""
 
 
 def test_the_stock_cycle_works_from_a_fresh_clone(course, tmp_path):

@@ -81,7 +81,8 @@ def test_notebooks_are_valid_and_committed_without_outputs():
 
 
 def test_a_test_cell_loads_no_heavy_library():
-    code = "import sys, treecourse.check; print(*{'numpy', 'pandas', 'numba', 'IPython'} & {*sys.modules})"
+    heavy = {"numpy", "pandas", "numba", "IPython"}
+    code = f"import sys, treecourse.check; print(*{heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
 
 

@@ -75,7 +75,7 @@ def answer_moved_below_its_tests(notebook):
     "20", candidate_thresholds="def candidate_thresholds(values): return middles(np.unique(values))"
 )
 def helpers_defined_later(notebook):
-    helper = "%config InlineBackend.figure_format = 'png'\nHALF = 0.5\ndef middles(a): return (a[1:] + a[:-1]) * HALF"
+    helper = "%xmode Plain\nHALF = 0.5\ndef middles(a): return (a[1:] + a[:-1]) * HALF"
     notebook.cells += [new_code_cell("import numpy as np"), new_code_cell(helper)]
 
 

@@ -60,7 +60,7 @@ class Codes(Scene):
         words.set(ylim=(0, 7.6), xlabel="weather", ylabel="bits", title="Each kind of day")
         words.legend(loc="upper left")
 
-        chart.axhline(2, linestyle=":", color=MUTED, label="two bits for every day")
+        chart.axhline(2, linestyle=":", color=MUTED, label="two bits each")
         chart.plot(PERCENTS, self.means, "--", color=colour(0), label="the shortest code")
         chart.plot(PERCENTS, self.entropies, color=INK, label="entropy")
         if self.yours:

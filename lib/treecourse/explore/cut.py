@@ -93,7 +93,14 @@ class Cut(Scene):
         return {"options": options, "value": options[len(options) // 4][1]}
 
     def build(self, figure: Figure) -> list[Artist]:
-        axes = figure.subplot_mosaic("LDR;.GK", width_ratios=[1, 3.6, 1], height_ratios=[1.15, 1])
+        longest = max(len(shorten(label, 16)) for label in self.contest.classes)
+        margins = {"left": 0.03 + 0.01 * longest, "right": 0.985, "top": 0.93, "bottom": 0.125}
+        figure.set_layout_engine("none")
+        axes = figure.subplot_mosaic(
+            "LDR;.GK",
+            width_ratios=[1, 4.2, 1],
+            gridspec_kw=margins | {"wspace": 0.1, "hspace": 0.12},
+        )
         data, curve, classes = axes["D"], axes["G"], self.contest.classes
         random = np.random.default_rng(0)
         shown = random.permutation(len(self.values))[:MAX_DOTS]
@@ -107,7 +114,7 @@ class Cut(Scene):
         data.tick_params(labelbottom=False)
 
         self.bars: list[Rectangle] = []
-        for ax, title in ((axes["L"], "At or below the cut"), (axes["R"], "Above the cut")):
+        for ax, title in ((axes["L"], "Left: at most"), (axes["R"], "Right: above")):
             rows = range(len(classes))
             self.bars += ax.barh(rows, 0, height=0.6, color=[colour(c) for c in rows])
             ax.set(title=title, xlabel="rows", xlim=(0, 1.05 * self.contest.counts.max()))
@@ -124,8 +131,10 @@ class Cut(Scene):
             self.remark = self.yours.plot(
                 curve, thresholds[cuts].tolist(), calls, gains[cuts].tolist()
             )
-            axes["K"].legend(curve.lines, ["reference", "yours"][: len(curve.lines)], loc="center")
-        curve.set(xlabel=f"threshold on {self.name}", ylabel="gain, bits")
+            names = ["reference", "yours"][: len(curve.lines)]
+            axes["K"].legend(curve.lines, names, loc="lower center")
+        curve.set_xlabel(f"threshold on {self.name}")
+        curve.set_ylabel("gain, bits", y=0.35)
         curve.set_ylim(bottom=min(0, curve.get_ylim()[0]))
         self.rules = [ax.axvline(thresholds[0], color=INK, linewidth=1.5) for ax in (data, curve)]
         self.point = curve.plot([], [], "o", color=INK, markersize=9, clip_on=False)[0]

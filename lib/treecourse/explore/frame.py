@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 import ipywidgets as widgets
 from IPython import get_ipython
+from traitlets import Unicode
 
-WIDTH, HEIGHT = 880, 360  # CSS pixels: with its controls, an explorer fits on a slide
+WIDTH, HEIGHT = 880, 390  # CSS pixels: with its controls, an explorer fits on a slide
 MAX_OPEN = 16
 
 
@@ -16,6 +17,12 @@ class View(NamedTuple):
     picture: bytes
     readout: str
     remark: str = ""  # on the student's own function
+
+
+class _Picture(widgets.Image):
+    """An image whose tooltip names it for a screen reader. ipywidgets has no alt text."""
+
+    description = Unicode().tag(sync=True)  # the browser's side fails on a tooltip without this
 
 
 class Explorer(widgets.VBox):
@@ -29,23 +36,22 @@ class Explorer(widgets.VBox):
         **controls: Any,
     ) -> None:
         self.view, self.controls = view, controls
-        # A fixed shape and a fixed room for words keep the page from jumping.
-        shape = {"width": "100%", "max_width": f"{WIDTH}px", "margin": "0", "object_fit": "contain"}
-        self.image = widgets.Image(
+        first = self._current_view()
+        # A fixed height, here and for the words, keeps the page from jumping.
+        shape = {"width": "100%", "max_width": f"{WIDTH}px", "height": f"{HEIGHT}px"}
+        self.image = _Picture(
+            value=first.picture,
             format=image_format,
-            width=WIDTH,
-            height=HEIGHT,
             tooltip=description,
-            layout=shape | {"height": f"{HEIGHT}px", "object_position": "top"},
+            layout=shape | {"object_fit": "contain", "object_position": "top"},
         )
-        self.readout = widgets.HTML(layout={"max_width": f"{WIDTH}px"})
+        self.readout = widgets.HTML(_words(first), layout={"max_width": f"{WIDTH}px"})
         row = widgets.HBox(
             list(controls.values()), layout={"flex_flow": "row wrap", "max_width": f"{WIDTH}px"}
         )
         super().__init__([row, self.image, self.readout])
         self._adjusters: dict[Any, Callable[[Any], None]] = {}
         self._adjusting = False
-        self._redraw()
         for control in controls.values():
             control.observe(self._moved, "value")
         _close_forgotten(self)
@@ -63,16 +69,11 @@ class Explorer(widgets.VBox):
                 adjust(change.new)
             finally:
                 self._adjusting = False
-        self._redraw()
+        view = self._current_view()
+        self.image.value, self.readout.value = view.picture, _words(view)
 
-    def _redraw(self) -> None:
-        view = self.view(**{name: control.value for name, control in self.controls.items()})
-        self.image.value = view.picture
-        self.readout.value = (
-            '<div role="status" class="tex2jax_ignore mathjax_ignore" style="font-size:16px;'
-            f'line-height:1.4;overflow-y:auto;height:{5.7 if view.remark else 2.9}em">'
-            f"<div>{escape(view.readout)}</div><div><b>{escape(view.remark)}</b></div></div>"
-        )
+    def _current_view(self) -> View:
+        return self.view(**{name: control.value for name, control in self.controls.items()})
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         """The live widget, and a still of it for pages that have no kernel."""
@@ -99,6 +100,14 @@ class Explorer(widgets.VBox):
             part.close()
         self.layout.close()
         super().close()
+
+
+def _words(view: View) -> str:
+    return (
+        '<div role="status" class="tex2jax_ignore mathjax_ignore" style="font-size:16px;'
+        f'line-height:1.4;overflow-y:auto;height:{5.7 if view.remark else 2.9}em">'
+        f"<div>{escape(view.readout)}</div><div><b>{escape(view.remark)}</b></div></div>"
+    )
 
 
 def slider(kind: type, label: str, **settings: Any) -> Any:

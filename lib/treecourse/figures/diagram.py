@@ -11,7 +11,7 @@ from treecourse.figures.layout import lay_out
 from treecourse.figures.outline import Box, outline
 from treecourse.figures.style import ACCENT, FAINT, MUTED, colour, shorten
 
-MARGIN, EDGE_HEIGHT, LINE = 12, 54, 20
+MARGIN, EDGE_HEIGHT, LINE, TITLE_LINE = 12, 54, 20, 17
 MAX_COUNTS = 6  # with more classes, a node gives only its total
 
 
@@ -29,10 +29,9 @@ class Diagram:
     def __init__(self, root: Box, classes: Sequence[Any]) -> None:
         self.root = root
         self._classes = [shorten(label) for label in classes]
-        self._box_height = 28 if root.counts is None else 56
-        self._places, tree_width = lay_out(
-            root, lambda box: max(self._width(box), svg.text_width(box.edge) + 8)
-        )
+        self._title_height = 10 + TITLE_LINE * max(len(_title(box)) for box in root.walk())
+        self._box_height = self._title_height + (0 if root.counts is None else 28)
+        self._places, tree_width = lay_out(root, self._room)
         self.width = max(tree_width, 260) + 2 * MARGIN
         self._left = (self.width - tree_width) / 2
         self._legend, self._top = self._key()
@@ -71,7 +70,7 @@ class Diagram:
         picture = self.svg
         source = f"data:image/svg+xml;base64,{b64encode(picture.encode()).decode()}"
         # A wide tree shrinks a little, and then scrolls.
-        style = f"max-width:100%;min-width:{0.7 * self.width:.0f}px"
+        style = f"max-width:100%;min-width:{0.65 * self.width:.0f}px"
         image = f'<img alt="{escape(self.description)}" style="{style}" src="{source}">'
         return {
             "text/html": f'<div style="overflow-x:auto">{image}</div>',
@@ -87,8 +86,11 @@ class Diagram:
         return self._left + x, self._top + depth * (self._box_height + EDGE_HEIGHT)
 
     def _width(self, box: Box) -> float:
-        lines = [svg.text_width(box.title, 15), svg.text_width(_tally(box), 12)]
-        return max(*lines, svg.text_width(_fold(box), 12), 40) + 16
+        lines = [svg.text_width(line, 15) for line in _title(box)]
+        return max(*lines, svg.text_width(_tally(box), 12), 40) + 16
+
+    def _room(self, box: Box) -> float:
+        return max(self._width(box), svg.text_width(box.edge) + 8, svg.text_width(_fold(box), 12))
 
     def _edge(self, parent: Box, child: Box) -> str:
         (x0, y0), (x1, y1) = self._corner(parent), self._corner(child)
@@ -112,18 +114,19 @@ class Diagram:
         if not decided:
             border["stroke_dasharray"] = "4 3"
         fill, radius = ("#F0F0F0", 12) if leaf else ("white", 2)
-        parts = [
-            svg.rect(x - width / 2, y, width, self._box_height, fill, rx=radius, **border),
-            svg.text(x, y + 19, box.title if decided else "?", 15, bold=leaf),
-        ]
+        parts = [svg.rect(x - width / 2, y, width, self._box_height, fill, rx=radius, **border)]
+        lines, below = _title(box) if decided else ["?"], y + self._title_height
+        top = (y + below - TITLE_LINE * len(lines)) / 2
+        for i, line in enumerate(lines, 1):
+            parts.append(svg.text(x, top + TITLE_LINE * i - 3, line, 15, bold=leaf))
         if box.counts is not None:
             left, bar, n = x - width / 2 + 8, width - 16, sum(box.counts)
-            parts.append(svg.rect(left, y + 26, bar, 9, FAINT))
+            parts.append(svg.rect(left, below - 1, bar, 9, FAINT))
             for index, count in enumerate(box.counts):
                 if count:
-                    parts.append(svg.rect(left, y + 26, bar * count / n, 9, colour(index)))
+                    parts.append(svg.rect(left, below - 1, bar * count / n, 9, colour(index)))
                     left += bar * count / n
-            parts.append(svg.text(x, y + 49, _tally(box), 12, fill=MUTED))
+            parts.append(svg.text(x, below + 22, _tally(box), 12, fill=MUTED))
         if box.folded and decided:
             parts.append(svg.text(x, y + self._box_height + 15, _fold(box), 12, fill=MUTED))
         return "".join(parts)
@@ -141,6 +144,16 @@ class Diagram:
             ]
             x += width
         return "".join(parts), y + (LINE + 4 if parts else 0)
+
+
+def _title(box: Box) -> list[str]:
+    """A long title breaks in two, at the space or underscore nearest to its middle."""
+    title = box.title
+    breaks = [i + 1 for i, character in enumerate(title[:-1]) if character in " _"]
+    if len(title) <= 17 or not breaks:
+        return [title]
+    at = min(breaks, key=lambda i: abs(i - len(title) / 2))
+    return [title[:at], title[at:]]
 
 
 def _tally(box: Box) -> str:
