@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from helpers import COURSE, cell_named, command, exported
+from helpers import COURSE, command, exported
 from lab import (
     CHROMIUM,
     browser_page,
@@ -51,8 +51,9 @@ def test_start_opens_the_first_lesson_and_its_exercise_can_be_done(page):
     expect(page.get_by_role("heading", name="Start here")).to_be_visible()
     open_notebook(page, "lessons/00-start.ipynb")
     run_all(page)
-    lesson = files.read(LESSONS[0])
-    type_into(page, "check", cell_named(lesson, "check").source.replace("# ", ""))
+    cell(page, "check").get_by_text("# checks.example").click()
+    page.keyboard.press("ControlOrMeta+/")
+    page.keyboard.press("Shift+Enter")
     expect(cell(page, "check").locator(".jp-OutputArea")).to_contain_text("Use `if` to compare")
     type_into(page, "guess", 'def guess(mm): return "Gentoo" if mm > 206.5 else "Adelie"')
     run_all(page)

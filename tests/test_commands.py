@@ -29,6 +29,14 @@ def edit_master(course, change):
     save(notebook, course.master("04-gain"))
 
 
+def mark(course, points):
+    """As Formgrader does."""
+    with open_gradebook(course) as gradebook:
+        grade = gradebook.find_grade("written-tag", "04-gain", "04-gain", "s1")
+        grade.manual_score, grade.needs_manual_grade = points, False
+        gradebook.db.commit()
+
+
 def test_the_committed_assignments_are_up_to_date():
     assert "up to date" in command("treecourse", "build", "--check", cwd=COURSE.root / "solutions")
 
@@ -50,6 +58,12 @@ def test_build_check_fails_on_a_difference_and_build_mends_it(course):
         ("best_threshold-ties", "HIDDEN TESTS", "hidden tests", "give away"),
         ("best_threshold-ties", "HIDDEN TESTS", "", "give away"),
         ("best_threshold-ties", "with check.group(", "with open(", "cannot fail"),
+        (
+            "04-hand-in",
+            "## Hand in",
+            "=== BEGIN SOLUTION ===\n=== END SOLUTION ===",
+            "non-solution",
+        ),
         ("best_threshold", "### END SOLUTION", "", "no end solution"),
     ],
 )
@@ -121,6 +135,8 @@ def test_check_passes_right_work_and_explains_wrong_work(tmp_path):
         (["grade", "04-gian", "solutions"], "03-entropy, 04-gain, 05-id3"),
         (["grade", "04-gain", "nowhere"], "nowhere does not exist"),
         (["grade", "04-gain", "nbgrader_config.py"], "is not a folder"),
+        (["grade", "04-gain"], "Nothing has been handed in for 04-gain"),
+        (["grade", "04-gain", "solutions/05-id3"], "answers 05-id3"),
         (["export", "--out", "grades.csv"], "Nothing has been handed in"),
         (["check", "nothing.ipynb"], "no file nothing.ipynb"),
         (["check", "notebooks/lessons/04-gain.ipynb"], "none of the assignments"),
@@ -181,9 +197,7 @@ def test_regrading_keeps_marks_follows_the_master_and_flags_new_work(course):
     assert graded() == ("20", "24", "needs-marking")
     with open_gradebook(course) as gradebook:
         gradebook.add_student("absent")
-        grade = gradebook.find_grade("written-tag", "04-gain", "04-gain", "s1")
-        grade.manual_score, grade.needs_manual_grade = 3, False
-        gradebook.db.commit()
+    mark(course, 3)
     written = course.autograded("s1", "04-gain").stat().st_mtime_ns
     assert graded() == ("23", "24", "graded")
     assert course.autograded("s1", "04-gain").stat().st_mtime_ns == written
@@ -210,3 +224,33 @@ def test_regrading_keeps_marks_follows_the_master_and_flags_new_work(course):
     save(master, course.master("04-gain"))
     shutil.rmtree(course.state / "autograded")
     assert graded()[0] == "24"
+
+
+def test_pictures_and_widgets_saved_in_a_master_are_not_released(course):
+    def change(notebook):
+        notebook.metadata.widgets = {"state": "the answer"}
+        cell_named(notebook, "written-tag").attachments = {"a.png": {"image/png": "AAAA"}}
+
+    edit_master(course, change)
+    assert build(course) == []
+
+
+def test_an_old_folder_does_not_undo_a_resubmission(course):
+    first = save(simulate(GAIN, blank=["split_entropy"]), course.root / "first" / "s1.ipynb")
+    save(simulate(GAIN), course.root / "second" / "s1.ipynb")
+    treecourse(course, "grade", "04-gain", "first")
+    assert "replaces earlier work" in treecourse(course, "grade", "04-gain", "second")
+    assert "passed over" in treecourse(course, "grade", "04-gain", "first")
+    assert exported(course)["s1"]["score"] == "20"
+    assert [path.read_bytes() for path in files.under(course.state / "replaced")] == [
+        first.read_bytes()
+    ]
+
+
+def test_a_mark_given_out_of_other_points_is_flagged(course):
+    save(simulate(GAIN), course.root / "in" / "s1.ipynb")
+    treecourse(course, "grade", "04-gain", "in")
+    mark(course, 3)
+    edit_master(course, lambda nb: cell_named(nb, "written-tag").metadata.nbgrader.update(points=2))
+    treecourse(course, "grade", "04-gain")
+    assert exported(course)["s1"]["status"] == "needs-marking"

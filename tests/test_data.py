@@ -38,6 +38,8 @@ def test_an_unknown_table_lists_the_known_ones():
         (pd.DataFrame({"a": []}), [], "table is empty"),
         ({"a": [1, 2]}, [0], "2 rows"),
         ({"a": [1, 2]}, None, "target y is missing"),
+        ({"a": [1, 2]}, "a", "not a name"),
+        ({"a": [[1], [2]]}, [0, 1], "'a' holds lists"),
         ({"a": [1, 2]}, ["x", None], "target is missing in 1"),
         ({"a": [1, 2]}, [0.5, 1.25], "continuous"),
         ({"a": [1, 2]}, ["x", 1], "mixes text and numbers"),
@@ -80,3 +82,10 @@ def test_columns_are_matched_by_name_at_prediction():
         model.predict(X.drop(columns="sepal_width"))
     with pytest.raises(ValueError, match="'sepal_width' should be numeric"):
         model.predict(X.assign(sepal_width="wide"))
+
+
+def test_codes_learnt_as_text_are_not_taken_for_unseen_values():
+    model = tc.ID3Classifier().fit({"grade": ["1", "2"]}, ["a", "b"])
+    assert list(model.predict({"grade": "2"})) == ["b"]
+    with pytest.raises(ValueError, match="'grade' is of another type"):
+        model.predict({"grade": [1, 2]})

@@ -16,7 +16,7 @@ NAMES = sorted(path.stem for path in LESSONS.glob("*.ipynb"))
 # These are defined in the notebook's kernel, after its last cell.
 TOOLS = """
 import math, re
-import numpy as np
+import numpy as np, pandas as pd
 import treecourse as tc
 from treecourse import reference as ref
 
@@ -40,6 +40,7 @@ CLAIMS = {
         "peaks at 206.5 mm": "cut('flipper_length_mm').branches[0] == '≤ 206.5'",
         "nearly every Gentoo is on the right": "cut('flipper_length_mm').counts.tolist() == [[149, 63, 1], [2, 5, 122]]",
         "from 44% to 79%": "round(100 * (penguins.species == np.where(penguins.flipper_length_mm > 206.5, 'Gentoo', 'Adelie')).mean()) == 79",
+        "Two questions reach 95%": "round(tc.CARTClassifier(max_depth=2).fit(sizes, penguins.species).score(sizes, penguins.species), 2) == 0.95",
         "49 is above 43.35": "tc.CARTClassifier(max_depth=2).fit(sizes, penguins.species).to_dict()['branches']['≤ 206.5']['branches']['> 43.35'] == 'Chinstrap'",
     },
     "03-entropy": {

@@ -101,3 +101,12 @@ def test_a_failing_check_scores_zero_however_its_cell_is_written(wrapping):
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(setup), test])
     NotebookClient(notebook, allow_errors=True).execute()
     assert determine_grade(test) == (0, 1)
+
+
+def test_stock_autograde_flags_a_second_notebook_beside_the_one_it_grades(course):
+    master, path = Master(course, "04-gain"), course.submitted("s1", "04-gain")
+    save(master.release, path)
+    save(simulate(master), path.with_name("04-gain-Copy1.ipynb"))
+    command("nbgrader", "autograde", "04-gain", cwd=course.root)
+    row = exported(course)["s1"]
+    assert row["status"] == "review" and "04-gain-Copy1.ipynb" in row["note"]

@@ -19,10 +19,8 @@ def secrets():
     """Each solution, hidden test and rubric, with its spacing evened out."""
     for name in COURSE.assignments:
         for cell in files.read(COURSE.master(name)).cells:
-            for region in re.findall(r"### BEGIN [A-Z ]+\n(.*?)### END", cell.source, re.DOTALL):
-                yield " ".join(region.split())
-            if "**Rubric.**" in cell.source:
-                yield from (" ".join(part.split()) for part in cell.source.split("\n\n"))
+            for region in re.findall(r"BEGIN [A-Z =]+\n(.*?)[#=]{3} END", cell.source, re.DOTALL):
+                yield from (" ".join(part.split()) for part in region.split("**Rubric.**"))
 
 
 @pytest.fixture(scope="module")

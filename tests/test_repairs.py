@@ -87,6 +87,46 @@ def answer_written_below_the_stub(notebook):
 
 
 @case("20")
+def answer_written_above_the_stub(notebook):
+    answer = cell_named(notebook, "split_entropy")
+    after(notebook, "04-setup", new_code_cell(answer.source))
+    answer.source = cell_named(MASTER.release, "split_entropy").source + "\n"
+
+
+@case("20", split_entropy=cell_named(MASTER.release, "split_entropy").source)
+def answer_typed_into_its_test(notebook):
+    test = cell_named(notebook, "split_entropy-two-branches")
+    test.source = f"{cell_named(simulate(MASTER), 'split_entropy').source}\n{test.source}"
+
+
+@case("20")
+def answer_cell_fails_before_its_def(notebook):
+    answer = cell_named(notebook, "split_entropy")
+    answer.source = "mine = open('C:/mine.csv')\n" + answer.source.replace("-> float", "-> Real")
+    notebook.cells.append(new_code_cell("from numbers import Real\nsum = 0"))
+
+
+@case(
+    "16",
+    split_entropy="from itertools import pairwise\ndef split_entropy(:",
+    candidate_thresholds="def candidate_thresholds(v):\n"
+    "    return [sum(p) / 2 for p in pairwise(sorted({*v}))]",
+)
+def import_in_a_cell_with_a_syntax_error(notebook):
+    pass
+
+
+@case("16", "review", "module that is not here", split_entropy="from helpers_of_mine import *")
+def answer_in_another_file(notebook):
+    pass
+
+
+@case("20", "needs-marking", "written-tag waits")
+def essay_in_the_last_cell(notebook):
+    cell_named(notebook, "04-hand-in").source += "\n\nIt memorises."
+
+
+@case("20")
 def scratch_cells_that_fail_or_shout(notebook):
     scratch = [
         "input()",
@@ -143,13 +183,15 @@ def graded(new_course):
         "windows.IPYNB": text.replace("\\n", "\\r\\n").replace("\n", "\r\n").encode("utf-8-sig"),
         "=Zoë [1]+.ipynb": text.encode(),
         "other.ipynb": files.as_bytes(simulate(Master(COURSE, "03-entropy"))),
-        "lesson.ipynb": (COURSE.root / "notebooks/lessons/04-gain.ipynb").read_bytes(),
+        "lesson.ipynb": (COURSE.root / "notebooks/lessons/03-entropy.ipynb").read_bytes(),
         "truncated.ipynb": text.encode()[:4000],
         "empty.ipynb": b"",
         "json.ipynb": b'{"cells": [3]}',
         "pdf.pdf": b"%PDF-1.7 \xff",
         "two/a.ipynb": text.encode(),
         "two/b.ipynb": files.as_bytes(MASTER.release),
+        "twice.ipynb": text.encode(),
+        "twice (1).ipynb": files.as_bytes(MASTER.release),
         ".DS_Store": b"",
     }.items():
         files.write_whole(content, folder / name)
@@ -180,7 +222,8 @@ def test_file_names_and_encodings_make_no_difference(graded, student):
         ("empty", "is empty"),
         ("json", "not a notebook"),
         ("pdf", "not a notebook"),
-        ("two", "a.ipynb, b.ipynb"),
+        ("two", "two/a.ipynb, two/b.ipynb"),
+        ("twice", "twice (1).ipynb"),
     ],
 )
 def test_what_cannot_be_graded_is_held_with_its_reason_and_no_score(graded, student, note):
@@ -196,6 +239,7 @@ def test_feedback_is_short_inert_and_has_no_hidden_test(graded):
         assert len(page) < 50_000
         assert not any(word in page for word in ("<script", "_hidden", "draw.", "Rubric"))
     assert "It memorises." in pages["essay_in_a_new_cell"]
+    assert "<blockquote>It memorises.</blockquote>" in pages["essay_in_the_last_cell"]
     assert "not marked yet" in pages["essay_in_a_new_cell"]
     assert "ran out of time" in pages["endless_loop"]
     assert "FileNotFoundError" in pages["scratch_cells_that_fail_or_shout"]
@@ -208,3 +252,12 @@ def test_a_cell_that_hangs_is_left_out_and_reported(monkeypatch):
     ran = run.run(rebuild(notebook, MASTER.blank))
     assert not any(cells.failed(cell) for cell in ran.cells if cells.is_test(cell))
     assert "stopped after 5 seconds" in ran.metadata.treecourse.doubts[0]
+
+
+def test_an_essay_keeps_its_pictures_and_the_comments_below_it():
+    notebook = simulate(MASTER, {"written-tag": "See below. ![](attachment:a.png)"})
+    cell_named(notebook, "written-tag").attachments = {"a.png": {"image/png": "AAAA"}}
+    after(notebook, "written-tag", new_code_cell("# It memorises."))
+    essay = cell_named(rebuild(notebook, MASTER.blank), "written-tag")
+    assert "See below." in essay.source and "It memorises." in essay.source
+    assert list(essay.attachments) == ["a.png"]

@@ -106,7 +106,10 @@ def build(
 @app.command()
 def grade(
     assignment: str,
-    submissions: Annotated[Path, typer.Argument(help="Holds STUDENT.ipynb or STUDENT/ANY.ipynb.")],
+    submissions: Annotated[
+        Path | None,
+        typer.Argument(help="Holds STUDENT.ipynb or STUDENT/ANY.ipynb. Default: what is stored."),
+    ] = None,
     jobs: Jobs = CORES,
 ) -> None:
     """Grade a folder of submissions, and write feedback under course/feedback/."""
@@ -115,7 +118,8 @@ def grade(
 
     course = Course.find()
     assignment = course.assignment(assignment)
-    grade(course, assignment, submissions, jobs)
+    for notice in grade(course, assignment, submissions, jobs):
+        typer.echo(notice)
     _show(results(course, [assignment]))
     typer.echo(f"Feedback is in {course.state / 'feedback'}. Next: treecourse export --out FILE")
 

@@ -131,7 +131,7 @@ def misclassification(labels):
     return sum(p for p in shares if p < max(shares))
 
 
-# %% wrong misclassification: hidden cases
+# %% wrong misclassification: Use its values
 def misclassification(labels):
     return 1 - labels.count(max(labels)) / len(labels) if labels else 0
 

@@ -147,7 +147,7 @@ def candidate_thresholds(values):
     return [(values[i] + values[i + 1]) // 2 for i in range(len(values) - 1)]
 
 
-# %% wrong candidate_thresholds: hidden cases
+# %% wrong candidate_thresholds: Sort by value
 def candidate_thresholds(values):
     values = list(set(values))
     values.sort(key=abs)

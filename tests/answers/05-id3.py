@@ -89,7 +89,7 @@ def id3(rows, attributes, target, default=None):
     return {"attribute": best, "majority": majority(labels), "branches": below}
 
 
-# %% wrong id3: Pass this node's majority down
+# %% wrong id3: this node's majority as default
 def id3(rows, attributes, target, default=None):
     labels = [row[target] for row in rows]
     if len(set(labels)) <= 1 or not attributes:
@@ -101,7 +101,7 @@ def id3(rows, attributes, target, default=None):
     return {"attribute": best, "majority": majority(labels), "branches": below}
 
 
-# %% wrong id3: hidden cases
+# %% wrong id3: best attribute
 def id3(rows, attributes, target, default=None):
     labels = [row[target] for row in rows]
     if len(set(labels)) <= 1 or not attributes:
@@ -205,7 +205,7 @@ def size(tree):
     return 0 if isinstance(tree, str) else 1 + sum(map(size, tree["branches"].values()))
 
 
-# %% wrong size: tests as well as the leaves
+# %% wrong size: tests as well as leaves
 def size(tree):
     return 1 if isinstance(tree, str) else sum(map(size, tree["branches"].values()))
 

@@ -52,7 +52,7 @@ def _take_apart(value: Any) -> tuple[str, Any]:
     if isinstance(value, Mapping):
         return "dict", (part for pair in value.items() for part in pair)
     if isinstance(value, Set):
-        return "set", value
+        return "frozenset" if isinstance(value, frozenset) else "set", value
     # An array exists only if its library is loaded, and loading one just to ask takes too long.
     if numpy := sys.modules.get("numpy"):
         if isinstance(value, numpy.generic) or (
@@ -80,10 +80,8 @@ def _unpack(packed: Any) -> Any:
         return packed
     [(kind, parts)] = packed.items()
     parts = _unpack(parts)
-    if kind == "tuple":
-        return tuple(parts)
-    if kind == "set":
-        return frozenset(parts)
+    if container := {"tuple": tuple, "set": set, "frozenset": frozenset}.get(kind):
+        return container(parts)
     if kind == "dict":
         return dict(zip(parts[::2], parts[1::2], strict=True))
     if kind == "array":

@@ -10,6 +10,9 @@ from treecourse.check.verdict import Findings, shown, shown_call
 
 Comparison = Callable[[Any, Any], bool]
 
+# These come from a slip in the code, whatever the example is about, so its hint would mislead.
+SLIPS = {"AttributeError", "NameError", "TypeError", "UnboundLocalError"}
+
 
 class Case(NamedTuple):
     args: tuple[Any, ...]
@@ -51,7 +54,7 @@ class Judge:
             "Problem": "" if returned else outcome.trouble(self.function),
             "Expected": shown(case.expected),
             "Printed": outcome.printed,
-            "Hint": self._diagnose(outcome, case) or case.hint,
+            "Hint": "" if outcome.error in SLIPS else self._diagnose(outcome, case) or case.hint,
         }
 
     def _try_hidden(self, cases: list[Case]) -> Findings:
@@ -82,7 +85,9 @@ class Judge:
             if self.compare(outcome.value, result):
                 return hint
         if outcome.value is None:
-            return "A function with no `return` gives None. Printing a result does not return it."
+            return "Every path through the function needs a `return`, even after a recursive call."
+        if isinstance(outcome.value, set) and isinstance(case.expected, list):
+            return "A set has no order. Return a list."
         if same(outcome.value, case.expected, tolerance=0.005):
             return "Very close. Do not round, and do not add a small number inside a logarithm."
         return ""

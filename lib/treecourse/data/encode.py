@@ -53,11 +53,16 @@ def encode_like(X: Any, columns: Sequence[Column]) -> np.ndarray:
             return np.ascontiguousarray(numbers)
     rows = np.empty(table.shape)
     for j, (known, (_, column)) in enumerate(zip(columns, table.items(), strict=True)):
-        if known.numeric:
+        if known.levels is None:
             rows[:, j] = _numbers(column)
         else:
             seen, codes = _categorise(column)
             position = pd.Index(known.levels, dtype=object).get_indexer(seen)
+            if (position < 0).all() and set(map(str, seen)) & set(map(str, known.levels)):
+                raise ValueError(
+                    f"Column {known.name!r} is of another type than in training. "
+                    "Convert it in the same way, such as with .astype(str)."
+                )
             rows[:, j] = np.append(np.where(position < 0, np.nan, position), np.nan)[codes]
     return rows
 
@@ -66,6 +71,10 @@ def encode_classes(y: Any, n_rows: int) -> tuple[np.ndarray, np.ndarray]:
     """The sorted classes, and each row's index among them."""
     if y is None:
         raise ValueError("The target y is missing: pass one class for each row of X.")
+    if isinstance(y, str):
+        raise ValueError(
+            f"y must be the labels, not a name. Pass table.drop(columns={y!r}), table[{y!r}]."
+        )
     labels = y if isinstance(y, pd.Series) else pd.DataFrame(y).squeeze(axis="columns")
     if labels.shape != (n_rows,):
         raise ValueError(f"X has {n_rows} rows, so y must be one column of {n_rows} labels.")
@@ -77,7 +86,9 @@ def encode_classes(y: Any, n_rows: int) -> tuple[np.ndarray, np.ndarray]:
         classes.dtype.kind == "f"
         and not (np.isfinite(classes) & (classes == classes.round())).all()
     ):
-        raise ValueError("The target is continuous, not a set of classes. Bin it with pandas.cut.")
+        raise ValueError(
+            "The target is continuous, not a set of classes. Bin it: pandas.cut(y, 3).astype(str)"
+        )
     if len(classes) > MAX_CLASSES:
         raise ValueError(
             f"The target has {len(classes):,} different values, and the limit is {MAX_CLASSES:,} "
@@ -90,7 +101,9 @@ def encode_classes(y: Any, n_rows: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def as_table(X: Any) -> pd.DataFrame:
-    """A DataFrame from a DataFrame, a Series, an array, a list of rows or a dict of columns."""
+    """A DataFrame from a DataFrame, a Series, an array, one row or many, or a dict of columns."""
+    if isinstance(X, dict) and X and all(map(pd.api.types.is_scalar, X.values())):
+        X = [X]
     table = X if isinstance(X, pd.DataFrame) else pd.DataFrame(X, copy=False)
     if table.empty:
         raise ValueError(f"The table is empty: {len(table)} rows and {table.shape[1]} columns.")
@@ -145,7 +158,10 @@ def _rank(numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _categorise(column: pd.Series) -> tuple[np.ndarray, np.ndarray]:
-    codes, found = pd.factorize(column)  # gives a gap -1
+    try:
+        codes, found = pd.factorize(column)  # gives a gap -1
+    except TypeError:
+        raise ValueError(f"Column {column.name!r} holds lists or dicts, not categories.") from None
     levels = np.asarray(found, dtype=object)
     order = np.argsort(np.array([str(level) for level in levels], dtype=object))
     return levels[order], np.append(np.argsort(order), len(levels))[codes]

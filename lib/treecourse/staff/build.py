@@ -1,6 +1,5 @@
 """Make the students' assignments from the masters."""
 
-from treecourse.errors import CourseError
 from treecourse.staff import files
 from treecourse.staff.course import Course
 from treecourse.staff.master import Master
@@ -9,18 +8,12 @@ from treecourse.staff.progress import track
 
 def build(course: Course, check_only: bool = False) -> list[str]:
     """The notebooks that were out of date. Nothing changes unless every assignment builds."""
-    wanted = {}
-    for name in track(course.assignments, "Building"):
-        master = course.master(name)
-        if others := [path.name for path in files.under(master.parent) if path != master]:
-            raise CourseError(
-                f"solutions/{name} holds {', '.join(others)}. nbgrader would hand that to "
-                f"students, so keep only {master.name} there."
-            )
-        wanted[course.releases / name / master.name] = files.as_bytes(Master(course, name).release)
-
+    wanted = {
+        course.releases / name / f"{name}.ipynb": files.as_bytes(Master(course, name).release)
+        for name in track(course.assignments, "Building")
+    }
     # Only what a build once wrote is replaced: someone may have saved work beside it.
-    built = [path for path in course.releases.glob("*/*.ipynb") if path.stem == path.parent.name]
+    built = files.assignments_in(course.releases)
     # Git on Windows checks text out with CRLF.
     found = {path: path.read_bytes().replace(b"\r\n", b"\n") for path in built}
     stale = sorted(path for path in found | wanted if found.get(path) != wanted.get(path))

@@ -16,8 +16,12 @@ from treecourse.staff.run import run
 
 def examine(master: Master, student: str) -> NotebookNode:
     """Rebuild and run what a student handed in, and note which work and which tests those were."""
-    submission = files.read(master.course.submitted(student, master.name))
+    path = master.course.submitted(student, master.name)
+    submission = files.read(path)
     notebook = run(rebuild(submission, master.blank), master.course.secret)
+    for other in path.parent.glob("*.ipynb"):
+        if other.read_bytes() != path.read_bytes():
+            notebook.metadata.treecourse.doubts.append(f"{other.name} was handed in as well.")
     notebook.metadata.treecourse.update(_fingerprints(master, submission))
     return notebook
 

@@ -70,11 +70,13 @@ def _result(master: Master, student: str, entry: Any) -> Result:
         return Result(student, name, score, max_score, status, note)
 
     if (held := course.held(student, name)).exists():
-        return result(None, "held", held.read_text(encoding="utf-8"))
+        earlier = f" Earlier work scored {as_cell(entry.score)}." if entry else ""
+        return result(None, "held", held.read_text(encoding="utf-8") + earlier)
     if not course.submitted(student, name).parent.exists():
         return result(None, "missing", "Nothing was handed in.")
     if entry is None or not is_up_to_date(master, student):
-        return result(None, "not-graded", "The latest work has not met the latest tests. Grade it.")
+        note = f"The latest work has not met the latest tests. Run: treecourse grade {name}"
+        return result(None, "not-graded", note)
 
     [notebook] = entry.notebooks
     score = max(entry.score - entry.late_submission_penalty, 0)

@@ -43,6 +43,11 @@ def under(folder: Path) -> list[Path]:
     ]
 
 
+def assignments_in(folder: Path) -> list[Path]:
+    """Each `NAME/NAME.ipynb`, and nothing that was saved beside one."""
+    return [path for path in sorted(folder.glob("*/*.ipynb")) if path.stem == path.parent.name]
+
+
 def is_litter(name: str) -> bool:
     return name.startswith(".") or name in ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
 

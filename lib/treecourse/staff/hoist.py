@@ -1,80 +1,88 @@
-"""Define before an answer's tests what the student defined only after them."""
+"""Gather what a student's answers rely on, from wherever in the notebook it was defined.
+
+Cells run in any order while a student works, so they may have seen a test pass that fails from
+top to bottom: the import is in a later cell, or the line above the function reads their own disk.
+"""
 
 import ast
 import builtins
-import symtable
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
-from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell
-
-from treecourse.staff import cells
-
-NOTICE = "# Copied up from a later cell, as the answer above needs it."
+Statement = ast.stmt
+UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
-def hoist(notebook: list[NotebookNode], master: NotebookNode) -> list[NotebookNode]:
-    """Cells run in any order while a student works, so they saw those tests pass."""
-    stubs = {cell.source for cell in master.cells if cells.is_answer(cell)}
-    unwritten = [cell.source in stubs for cell in notebook]
-    definitions = [
-        {} if skip else _definitions(cell) for cell, skip in zip(notebook, unwritten, strict=True)
-    ]
-    result: list[NotebookNode] = []
-    known = set(dir(builtins))
-    needed: set[str] = set()
-    for i, cell in enumerate(notebook):
-        if cells.is_test(cell):
-            later = {name: code for found in definitions[i:] for name, code in found.items()}
-            copied: list[str] = []
-            while missing := sorted((needed - known) & later.keys()):
-                known.update(missing)
-                copied = [later[name] for name in missing] + copied
-                needed.update(*(_globals_used(later[name]) for name in missing))
-            if copied:
-                result.append(new_code_cell("\n".join([NOTICE, *copied])))
-            needed.clear()
-        elif cells.is_answer(cell):
-            needed |= set(cells.functions(cell)) | _globals_used(cell.source)
-        known.update(definitions[i])
-        result.append(cell)
-    return result
+class Definitions:
+    """For each name, its last finished `def`, or else the first statement that binds it."""
+
+    def __init__(self, sources: Iterable[str]) -> None:
+        self._statements = [s for source in sources for s in _parse(source) if not _is_stub(s)]
+        self._by_name: dict[str, Statement] = {}
+        for statement in self._statements:
+            for name in _names_bound(statement):
+                if isinstance(statement, ast.FunctionDef) or name not in self._by_name:
+                    self._by_name[name] = statement
+
+    def in_place_of(self, source: str) -> str:
+        """The student's real functions, for any that an answer cell still has as stubs."""
+        stubs = [name for s in _parse(source) if _is_stub(s) for name in _names_bound(s)]
+        found = [self._by_name.get(name) for name in stubs]
+        return "\n\n".join(ast.unparse(s) for s in found if isinstance(s, ast.FunctionDef))
+
+    def prelude(self, functions: Iterable[str]) -> str:
+        """Code that defines these functions and all that they use, and passes over any error."""
+        names, needed = [*functions, "*"], set()
+        for name in names:
+            statement = self._by_name.get(name)
+            # A later cell's `max = 3` did not trouble the student's tests, and must not now.
+            if statement and statement not in needed and not hasattr(builtins, name):
+                needed.add(statement)
+                names += _names_used(statement)
+        in_order = [s for s in self._statements if s in needed]
+        in_order.sort(key=lambda s: not isinstance(s, ast.Import | ast.ImportFrom))
+        return "\n".join(map(_guarded, in_order))
 
 
-def _definitions(cell: NotebookNode) -> dict[str, str]:
-    """The source of each top-level function, class, import and assignment, by name."""
-    if cell.cell_type != "code" or cells.is_test(cell) or cells.is_show_only(cell):
-        return {}
-    try:
-        statements = ast.parse(_without_magics(cell.source)).body
-        kinds = (
-            ast.FunctionDef
-            | ast.ClassDef
-            | ast.Import
-            | ast.ImportFrom
-            | ast.Assign
-            | ast.AnnAssign
-        )
-        return {
-            symbol.get_name(): code
-            for code in (ast.unparse(s) for s in statements if isinstance(s, kinds))
-            for symbol in symtable.symtable(code, "cell", "exec").get_symbols()
-            if symbol.is_assigned() or symbol.is_imported()
-        }
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return {}
+def _guarded(statement: Statement) -> str:
+    guard = ast.parse("try: ...\nexcept BaseException: pass").body[0]
+    assert isinstance(guard, ast.Try)
+    guard.body = [statement]
+    return ast.unparse(guard)
 
 
-def _globals_used(source: str) -> set[str]:
-    try:
-        scopes = [symtable.symtable(_without_magics(source), "cell", "exec")]
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return set()
-    used = set()
-    for scope in scopes:
-        scopes += scope.get_children()
-        used |= {s.get_name() for s in scope.get_symbols() if s.is_global() and s.is_referenced()}
-    return used
+def _parse(source: str) -> list[Statement]:
+    """A cell's statements, less its magics. Of a cell with a syntax error, only its imports."""
+    with suppress(*UNREADABLE):
+        statements = ast.parse(re.sub(r"(?m)^[%!].*", "", source)).body
+        ast.unparse(ast.Module(statements, []))  # fails on absurd nesting, before anything else can
+        return statements
+    imports = re.findall(r"(?m)^(?:import|from) .*", source)
+    return [] if imports == [source] else [s for line in imports for s in _parse(line)]
 
 
-def _without_magics(source: str) -> str:
-    return "\n".join(line for line in source.splitlines() if not line.startswith(("%", "!")))
+def _is_stub(statement: Statement) -> bool:
+    if not isinstance(statement, ast.FunctionDef):
+        return False
+    code = [ast.unparse(s) for s in statement.body if not isinstance(s, ast.Expr)]
+    return code == ["raise NotImplementedError()"]
+
+
+def _names_bound(statement: Statement) -> Iterator[str]:
+    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        yield statement.name
+    elif isinstance(statement, ast.Import | ast.ImportFrom):
+        yield from (alias.asname or alias.name.partition(".")[0] for alias in statement.names)
+    elif isinstance(statement, ast.Assign | ast.AnnAssign):
+        yield from _names(statement, ast.Store)
+
+
+def _names_used(statement: Statement) -> set[str]:
+    arguments = {node.arg for node in ast.walk(statement) if isinstance(node, ast.arg)}
+    return _names(statement, ast.Load) - _names(statement, ast.Store) - arguments
+
+
+def _names(statement: Statement, use: type) -> set[str]:
+    found = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
+    return {node.id for node in found if isinstance(node.ctx, use)}

@@ -9,13 +9,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from nbformat import NotebookNode, ValidationError
+from nbformat import NotebookNode, ValidationError, from_dict
 from nbgrader import preprocessors as stock
 
 from treecourse.errors import CourseError
 from treecourse.staff import cells, files
 from treecourse.staff.course import Course
 
+METADATA = {
+    "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
 MARKER = re.compile(r"(begin|end)\W+(solution|hidden\W+test)", re.IGNORECASE)
 
 
@@ -35,7 +39,12 @@ class Master:
     def blank(self) -> NotebookNode:
         """No answers, and every test: what a submission is rebuilt on."""
         steps = [stock.LockCells, stock.ClearSolutions, stock.ClearOutput, stock.CheckCellMetadata]
-        return self._apply(self.solved, [*steps, stock.ComputeChecksums])
+        notebook = self._apply(self.solved, [*steps, stock.ComputeChecksums])
+        # Saved widgets and pasted pictures can show an answer as well as its text can.
+        notebook.metadata = from_dict(METADATA)
+        for cell in filter(cells.is_answer, notebook.cells):
+            cell.pop("attachments", None)
+        return notebook
 
     @cached_property
     def release(self) -> NotebookNode:
@@ -45,6 +54,12 @@ class Master:
             cell.source = cell.source.rstrip()
         notebook = self._apply(notebook, [stock.ComputeChecksums])
         self._refuse(_leaks(notebook))
+        path = self.course.master(self.name)
+        self._refuse(
+            f"nbgrader would hand {other.name} to students. Keep only {path.name} in this folder."
+            for other in files.under(path.parent)
+            if other != path
+        )
         return notebook
 
     def _apply(self, notebook: NotebookNode, steps: list[Any]) -> NotebookNode:

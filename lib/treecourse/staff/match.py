@@ -37,11 +37,17 @@ def match(submission: NotebookNode, master: NotebookNode) -> list[int | None]:
 
 def recognise(submission: NotebookNode, masters: Mapping[str, NotebookNode]) -> str | None:
     """The assignment that a notebook is an answer to, judged by its content alone."""
+    defined = {name for cell in submission.cells for name in cells.functions(cell)}
     scores = {}
     for name, master in masters.items():
-        matched = [master.cells[p] for p in set(match(submission, master)) if p is not None]
-        if any(map(cells.is_answer, matched)):
-            scores[name] = len(matched)
+        matched = set(match(submission, master))
+        found = [
+            cell
+            for p, cell in enumerate(master.cells)
+            if p in matched or defined.intersection(cells.functions(cell))
+        ]
+        if len(found) > 1 and any(map(cells.is_answer, found)):  # one match can be chance
+            scores[name] = len(found)
     return max(scores, key=scores.__getitem__, default=None)
 
 

@@ -21,9 +21,7 @@ def preview(path: Path) -> tuple[NotebookNode, NotebookNode]:
     folder = NOTEBOOKS / "assignments"
     with suppress(CourseError):
         folder = Course.find(path).releases
-    releases = {
-        p.stem: files.read(p) for p in sorted(folder.glob("*/*.ipynb")) if p.stem == p.parent.name
-    }
+    releases = {path.stem: files.read(path) for path in files.assignments_in(folder)}
     if not (name := recognise(submission, releases)):
         raise CourseError(f"{path.name} is none of the assignments: {', '.join(releases)}.")
     [notebook] = [

@@ -76,10 +76,18 @@ def _resources(master: Master, student: str = "") -> dict[str, Any]:
 
 
 def _migrate(gradebook: api.Gradebook, notebook: api.Notebook, master: Master) -> None:
-    """Add and drop cells under existing submissions, which nbgrader itself refuses to do."""
+    """Add and drop cells under existing submissions, which nbgrader itself refuses to do.
+
+    A mark by hand that was given out of other points is flagged.
+    """
     named = {cells.grade_id(cell): cell for cell in master.blank.cells if cells.grade_id(cell)}
     graded = {name for name, cell in named.items() if cell.metadata.nbgrader.get("grade")}
     answers = {name for name, cell in named.items() if cells.is_answer(cell)}
+
+    for cell in notebook.grade_cells:
+        if cell.name in graded and cell.max_score != named[cell.name].metadata.nbgrader.points:
+            for grade in cell.grades:
+                grade.needs_manual_grade |= grade.manual_score is not None
 
     gone = [cell for cell in notebook.source_cells if cell.name not in named]
     for cell in [*notebook.grade_cells, *notebook.solution_cells]:

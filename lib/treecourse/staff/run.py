@@ -11,7 +11,7 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
-from nbformat.v4 import new_output
+from nbformat.v4 import new_code_cell, new_output
 
 from treecourse.check.draws import SECRET_VARIABLE
 from treecourse.check.verdict import FAILED, PASSED
@@ -38,35 +38,39 @@ class _ThisPython(KernelSpecManager):
 
 def run(notebook: NotebookNode, secret: str = "") -> NotebookNode:
     """Fill in the outputs. After a cell that stops the kernel, start again without that cell."""
+    notes = notebook.metadata.treecourse
+    prelude = new_code_cell(notes.pop("prelude"))
     code = [
-        (i, c)
-        for i, c in enumerate(notebook.cells)
-        if c.cell_type == "code" and not cells.is_show_only(c)
+        c for c in [prelude, *notebook.cells] if c.cell_type == "code" and not cells.is_show_only(c)
     ]
-    last_test = max((i for i, cell in code if cells.is_test(cell)), default=-1)
-    code = [(i, cell) for i, cell in code if i <= last_test]
-    while stopped := _run_cells(notebook, code, secret):
-        position, why = stopped
-        cell = notebook.cells[position]
+    while code and not cells.is_test(code[-1]):
+        code.pop()  # nothing after the last test can change a score
+    while stopped := _run_cells(code, secret):
+        cell, why = code.pop(stopped[0]), stopped[1]
         cell.outputs = [_error(f"This cell {why}.")]
         name = cells.grade_id(cell) or "that the student added"
-        notebook.metadata.treecourse.doubts.append(f"The cell {name} {why}; the rest was graded.")
-        code = [(i, other) for i, other in code if i != position]
-    for _, cell in code:
+        notes.doubts.append(f"The cell {name} {why}; the rest was graded.")
+    for cell in code:
         cell.outputs = list(_verdict(cell) if cells.is_test(cell) else _tidied(cell))
+
+    failures = [cell for cell in code if cells.failed(cell)]
+    if any(map(cells.is_test, failures)) and "ModuleNotFoundError" in "".join(
+        map(cells.report, failures)
+    ):
+        notes.doubts.append("A test failed, and the notebook imports a module that is not here.")
     return notebook
 
 
-def _run_cells(
-    notebook: NotebookNode, code: list[tuple[int, NotebookNode]], secret: str
-) -> tuple[int, str] | None:
+def _run_cells(code: list[NotebookNode], secret: str) -> tuple[int, str] | None:
+    """The position of the cell that stopped the kernel, if any did, and how."""
+
     def note_failure(cell: NotebookNode, execute_reply: NotebookNode, **_: object) -> None:
         # The kernel's own word counts, even if the error's display was switched off.
         if not cells.failed(cell):
             cell.outputs.append(_error(f"This cell raised {execute_reply['content']['ename']}."))
 
     client = NotebookClient(
-        notebook,
+        NotebookNode(cells=code, metadata=NotebookNode()),
         km=AsyncKernelManager(kernel_spec_manager=_ThisPython(), log=QUIET),
         timeout=CELL_SECONDS,
         allow_errors=True,
@@ -83,10 +87,10 @@ def _run_cells(
             cwd=folder, env=environment, stdout=nowhere, stderr=nowhere, cleanup_kc=True
         ),
     ):
-        for count, (position, cell) in enumerate(code, 1):
+        for position, cell in enumerate(code):
             try:
                 # With history on, a later cell could print a hidden test's source.
-                client.execute_cell(cell, position, count, store_history=False)
+                client.execute_cell(cell, position, position, store_history=False)
             except DeadKernelError:
                 return position, "crashed Python"
             except CellTimeoutError:

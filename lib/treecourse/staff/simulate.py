@@ -18,6 +18,6 @@ def simulate(
     for cell, solved in zip(notebook.cells, master.solved.cells, strict=True):
         name = str(cells.grade_id(cell))
         if cells.is_answer(cell) and name not in blank:
-            model = re.sub(r" *### (BEGIN|END) SOLUTION\n?", "", solved.source)
+            model = re.sub(r".*(BEGIN|END) SOLUTION.*\n?", "", solved.source)
             cell.source = answers.get(name, model).strip()
     return notebook

@@ -17,7 +17,7 @@ def copy_notebooks(source: Path, folder: Path) -> list[Path]:
     if folder.resolve().is_relative_to(source.resolve()):
         raise CourseError(f"{folder} is in the course's own notebooks. Choose another folder.")
     copied = []
-    for original in files.under(source):
+    for original in files.under(source / "lessons") + files.assignments_in(source / "assignments"):
         if not os.path.lexists(copy := folder / original.relative_to(source)):
             copy.parent.mkdir(parents=True, exist_ok=True)
             copied.append(Path(shutil.copyfile(original, copy)))
