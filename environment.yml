@@ -15,7 +15,6 @@ dependencies:
   - numba>=0.61
   - numpy>=2.0
   - pandas>=2.2
-  - pillow>=10.0
   - platformdirs>=4.0
   - rich>=13.7
   - scikit-learn>=1.6

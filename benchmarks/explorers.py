@@ -47,18 +47,22 @@ print(json.dumps(medians))
 """
 
 # From the next key press until a new picture in this cell is decoded and a frame has been drawn.
-STOPWATCH = """cell => {
-    const picture = () => cell.querySelector('.jp-OutputArea img');
-    const old = picture().src;
-    window.lap = new Promise(resolve => document.addEventListener('keydown', press => {
-        const look = async () => {
-            const now = picture();
-            if (!now || now.src == old) return requestAnimationFrame(look);
-            await now.decode();
-            requestAnimationFrame(() => resolve((performance.now() - press.timeStamp) / 1000));
-        };
-        look();
-    }, {once: true, capture: true}));
+# An open list keeps its keys from the page, so there the clock starts at the choice.
+STOPWATCH = """(cell, event) => {
+    const pictures = () => [...cell.querySelectorAll('.jp-OutputArea img')];
+    const old = pictures().at(-1).src;
+    window.lap = new Promise((resolve, reject) => {
+        let start;
+        cell.addEventListener(event, e => start = e.timeStamp, {once: true, capture: true});
+        const watcher = new MutationObserver(async () => {
+            if ((pictures().at(-1)?.src || old) == old) return;
+            watcher.disconnect();
+            await Promise.all(pictures().map(picture => picture.decode()));
+            requestAnimationFrame(() => resolve((performance.now() - start) / 1000));
+        });
+        watcher.observe(cell, {subtree: true, childList: true, attributeFilter: ['src']});
+        setTimeout(() => reject(Error('No new picture came.')), 10000);
+    });
 }"""
 
 
@@ -66,16 +70,18 @@ def key_to_paint(page, cell_id):
     """The median seconds for each control, over seven presses of an arrow key."""
     found, medians = cell(page, cell_id), []
     for control in found.locator("[role=slider], select").all():
-        if control.evaluate("e => e.tagName") == "SELECT":
-            keys = ["ArrowDown", "ArrowDown", "ArrowUp", "ArrowUp"] * 2
-        else:
-            keys = ["ArrowRight"] * 7
-        control.focus()
+        is_list = control.evaluate("element => element.tagName") == "SELECT"
+        is_short = is_list or control.get_attribute("aria-valuemax") == "4.0"
         laps = []
-        for key in keys[:7]:
+        for i in range(7):
+            onward = not is_short or i % 4 < 2
+            control.focus()
+            if is_list:  # JupyterLab keeps the arrow keys for itself until the list is open
+                for key in ("Space", "ArrowDown" if onward else "ArrowUp"):
+                    page.keyboard.press(key, delay=100)
             page.wait_for_timeout(300)
-            found.evaluate(STOPWATCH)
-            page.keyboard.press(key)
+            found.evaluate(STOPWATCH, "change" if is_list else "keydown")
+            page.keyboard.press("Enter" if is_list else "ArrowRight" if onward else "ArrowLeft")
             laps.append(page.evaluate("window.lap"))
         medians.append(statistics.median(laps))
     return medians

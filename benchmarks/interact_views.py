@@ -24,9 +24,11 @@ def redraw(scene, value):
 
 
 def impurity():
-    scenes = {n: ClassMix(n, []) for n in (2, 3, 4)}
+    scene = ClassMix([])
     return widgets.interactive(
-        lambda rows, classes: redraw(scenes[classes], rows), rows=(0, 60), classes=list(scenes)
+        lambda rows, classes: redraw(scene, (rows, classes)),
+        rows=(0, 60),
+        classes=widgets.IntSlider(2, min=2, max=4),
     )
 
 

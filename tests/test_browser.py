@@ -73,7 +73,10 @@ def test_sliders_change_the_picture_and_slides_fit_the_screen(page, path):
     lesson = files.read(path).cells
     for source in (c for c in lesson if c.source.startswith("tc.explore.")):
         explorer = cell(page, source.id)
-        picture, handle = explorer.locator("img.widget-image"), explorer.get_by_role("slider")
+        picture, handle = (
+            explorer.locator("img.widget-image").last,
+            explorer.get_by_role("slider").first,
+        )
         expect(picture).to_be_visible()
         height, before = explorer.bounding_box()["height"], picture.screenshot()
         words = explorer.get_by_role("status").inner_text()
@@ -82,7 +85,7 @@ def test_sliders_change_the_picture_and_slides_fit_the_screen(page, path):
 
         words, track = (
             explorer.get_by_role("status").inner_text(),
-            explorer.locator(".noUi-base").bounding_box(),
+            explorer.locator(".noUi-base").first.bounding_box(),
         )
         handle.hover()
         page.mouse.down()

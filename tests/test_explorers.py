@@ -2,6 +2,7 @@
 
 import gc
 import weakref
+from xml.etree import ElementTree
 
 import ipywidgets as widgets
 import numpy as np
@@ -21,6 +22,10 @@ OWN_FUNCTION = {
 }
 
 
+def picture(explorer):
+    return explorer._repr_mimebundle_()["image/svg+xml"]
+
+
 def settings(control):
     if isinstance(control, widgets.IntSlider):
         return range(control.min, control.max + 1)
@@ -35,18 +40,19 @@ def test_every_setting_of_every_control_gives_its_own_picture_and_words(name):
         first, values, pictures, readouts = control.value, settings(control), set(), set()
         for value in values:
             control.value = value
-            pictures.add(bytes(explorer.image.value))
+            pictures.add(picture(explorer))
             readouts.add(explorer.readout.value)
         assert len(pictures) == len(readouts) == len(values)
         control.value = first
+        assert picture(explorer) in pictures
 
 
 @each_explorer
 def test_there_is_a_still_with_alt_text_for_pages_without_a_kernel(name):
     bundle = getattr(tc.explore, name)()._repr_mimebundle_()
     assert "application/vnd.jupyter.widget-view+json" in bundle
-    assert bundle["text/html"].startswith(f'<img alt="{bundle["text/plain"][:20]}')
-    assert len(bundle.get("image/jpeg") or bundle["image/svg+xml"]) > 1000
+    assert f'<img alt="{bundle["text/plain"][:20]}' in bundle["text/html"]
+    assert ElementTree.fromstring(bundle["image/svg+xml"]).findall("{*}image")
 
 
 def unwritten(*args):
@@ -66,9 +72,9 @@ def unwritten(*args):
 )
 def test_a_broken_function_is_reported_in_place_and_the_rest_goes_on(name, function, said):
     explorer = getattr(tc.explore, name)(**{OWN_FUNCTION[name]: function})
-    control, before = next(iter(explorer.controls.values())), bytes(explorer.image.value)
+    control, before = next(iter(explorer.controls.values())), picture(explorer)
     control.value = settings(control)[-1]
-    assert bytes(explorer.image.value) != before
+    assert picture(explorer) != before
     control.value = settings(control)[0]
     assert said in explorer.readout.value and "agrees" not in explorer.readout.value
 
@@ -79,7 +85,7 @@ def test_a_students_gain_is_drawn_against_the_reference():
         information_gain=lambda *args: reference.information_gain(*args) / 2
     )
     assert "agrees with the reference at all" in right.readout.value
-    assert len({bytes(e.image.value) for e in (right, wrong, tc.explore.threshold())}) == 3
+    assert len({picture(e) for e in (right, wrong, tc.explore.threshold())}) == 3
 
 
 def test_the_threshold_explorer_takes_a_large_table_and_keeps_the_best_cut():

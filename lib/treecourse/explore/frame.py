@@ -1,6 +1,5 @@
 """The frame that every explorer shares: controls, one picture and a sentence."""
 
-from base64 import b64encode
 from collections.abc import Callable
 from html import escape
 from typing import Any, NamedTuple
@@ -9,14 +8,17 @@ import ipywidgets as widgets
 from IPython import get_ipython
 from traitlets import Unicode
 
+from treecourse.figures import svg
+
 WIDTH, HEIGHT = 880, 390  # CSS pixels: with its controls, an explorer fits on a slide
 MAX_OPEN = 16
 
 
 class View(NamedTuple):
-    picture: bytes
+    picture: bytes  # SVG
     readout: str
     remark: str = ""  # on the student's own function
+    backdrop: bytes = b""  # a JPEG to go under the picture. It is sent only when it changes.
 
 
 class _Picture(widgets.Image):
@@ -28,28 +30,29 @@ class _Picture(widgets.Image):
 class Explorer(widgets.VBox):
     """Calls `view` with the controls' values, by name, whenever one of them moves."""
 
-    def __init__(
-        self,
-        view: Callable[..., View],
-        description: str,
-        image_format: str = "jpeg",
-        **controls: Any,
-    ) -> None:
+    def __init__(self, view: Callable[..., View], description: str, **controls: Any) -> None:
         self.view, self.controls = view, controls
         first = self._current_view()
         # A fixed height, here and for the words, keeps the page from jumping.
-        shape = {"width": "100%", "max_width": f"{WIDTH}px", "height": f"{HEIGHT}px"}
+        layer = {"grid_area": "1 / 1", "width": "100%", "height": f"{HEIGHT}px", "margin": "0"}
+        layer |= {"object_fit": "contain", "object_position": "top"}
         self.image = _Picture(
-            value=first.picture,
-            format=image_format,
-            tooltip=description,
-            layout=shape | {"object_fit": "contain", "object_position": "top"},
+            value=first.picture, format="svg+xml", tooltip=description, layout=layer
+        )
+        self._backdrops = (
+            [widgets.Image(value=first.backdrop, format="jpeg", layout=layer)]
+            if first.backdrop
+            else []
+        )
+        layers = widgets.GridBox(
+            [*self._backdrops, self.image],
+            layout={"max_width": f"{WIDTH}px", "grid_template_columns": "100%"},
         )
         self.readout = widgets.HTML(_words(first), layout={"max_width": f"{WIDTH}px"})
         row = widgets.HBox(
             list(controls.values()), layout={"flex_flow": "row wrap", "max_width": f"{WIDTH}px"}
         )
-        super().__init__([row, self.image, self.readout])
+        super().__init__([row, layers, self.readout])
         self._adjusters: dict[Any, Callable[[Any], None]] = {}
         self._adjusting = False
         for control in controls.values():
@@ -70,6 +73,8 @@ class Explorer(widgets.VBox):
             finally:
                 self._adjusting = False
         view = self._current_view()
+        for backdrop in self._backdrops:
+            backdrop.value = view.backdrop
         self.image.value, self.readout.value = view.picture, _words(view)
 
     def _current_view(self) -> View:
@@ -77,15 +82,15 @@ class Explorer(widgets.VBox):
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         """The live widget, and a still of it for pages that have no kernel."""
-        kind, data = f"image/{self.image.format}", b64encode(self.image.value).decode()
-        still = (
-            f'<img alt="{escape(self.image.tooltip)}" width="{WIDTH}" style="max-width:100%" '
-            f'src="data:{kind};base64,{data}">{self.readout.value}'
+        layers = "".join(
+            f'<image width="100%" height="100%" href="{svg.data_url(layer.value, layer.format)}"/>'
+            for layer in [*self._backdrops, self.image]
         )
+        still = svg.document(WIDTH, HEIGHT, self.image.tooltip, layers)
         return super()._repr_mimebundle_(**options) | {
             "text/plain": self.image.tooltip,
-            "text/html": still,
-            kind: bytes(self.image.value).decode() if "svg" in kind else data,
+            "text/html": svg.as_html(still, self.image.tooltip) + self.readout.value,
+            "image/svg+xml": still,
         }
 
     def close(self) -> None:
@@ -110,9 +115,9 @@ def _words(view: View) -> str:
     )
 
 
-def slider(kind: type, label: str, **settings: Any) -> Any:
-    """A slider that is long enough to drag with care."""
-    layout = {"flex": "1 1 380px", "width": "auto"}
+def slider(kind: type, label: str, length: int = 380, **settings: Any) -> Any:
+    """Sliders share their row in proportion to their least `length`, in pixels."""
+    layout = {"flex": f"{length} 1 {length}px", "width": "auto"}
     return kind(
         description=label, style={"description_width": "initial"}, layout=layout, **settings
     )

@@ -35,7 +35,7 @@ def growth(
         X, y = datasets.load_xy("weather_nominal")
     story = Growth(X, y, id3 and Yours("id3", id3), max_depth)
     step = slider(widgets.IntSlider, "Node", value=1, min=1, max=len(story.steps))
-    return Explorer(story.view, DESCRIPTION, "svg+xml", step=step)
+    return Explorer(story.view, DESCRIPTION, step=step)
 
 
 class Step(NamedTuple):

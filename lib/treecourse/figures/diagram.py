@@ -1,8 +1,6 @@
 """The tree diagram, as SVG."""
 
-from base64 import b64encode
 from collections.abc import Sequence
-from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -68,14 +66,8 @@ class Diagram:
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
         picture = self.svg
-        source = f"data:image/svg+xml;base64,{b64encode(picture.encode()).decode()}"
-        # A wide tree shrinks a little, and then scrolls.
-        style = f"max-width:100%;min-width:{0.65 * self.width:.0f}px"
-        image = f'<img alt="{escape(self.description)}" style="{style}" src="{source}">'
-        return {
-            "text/html": f'<div style="overflow-x:auto">{image}</div>',
-            "image/svg+xml": picture,
-        }
+        html = svg.as_html(picture, self.description, least_width=0.65 * self.width)
+        return {"text/html": html, "image/svg+xml": picture}
 
     def __repr__(self) -> str:
         return self.description

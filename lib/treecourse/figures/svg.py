@@ -1,5 +1,6 @@
 """The few SVG shapes that diagrams are made of. Text goes in as text, whatever it contains."""
 
+from base64 import b64encode
 from html import escape
 from unicodedata import east_asian_width
 
@@ -13,6 +14,19 @@ def document(width: float, height: float, description: str, body: str) -> str:
         'font-family="Helvetica, Arial, Liberation Sans, sans-serif">'
         f"<title>{escape(shorten(description, 400))}</title>"
         f'<rect width="100%" height="100%" fill="white"/>{body}</svg>'
+    )
+
+
+def data_url(picture: bytes, kind: str) -> str:
+    return f"data:image/{kind};base64,{b64encode(picture).decode()}"
+
+
+def as_html(picture: str, description: str, least_width: float = 0) -> str:
+    """With alt text, which a notebook's own display lacks. It shrinks to fit, and then scrolls."""
+    return (
+        f'<div style="overflow-x:auto"><img alt="{escape(description)}" '
+        f'style="max-width:100%;min-width:{least_width:.0f}px" '
+        f'src="{data_url(picture.encode(), "svg+xml")}"></div>'
     )
 
 
