@@ -150,7 +150,7 @@ class Cut(Scene):
         self.point.set_data([at], [gain])
         best = ", the best on this column" if gain > self.best_gain - TIE else ""
         return (
-            f"{self.name} ≤ {at:.8g} sends {left.sum():,.0f} rows left (entropy "
+            f"{self.name} ≤ {at:.8g} sends {left.sum():,.0f} of the rows left (entropy "
             f"{self.contest.impurity(left):.3f}) and {right.sum():,.0f} right (entropy "
             f"{self.contest.impurity(right):.3f}), for a gain of {gain:.3f} bits{best}."
         )

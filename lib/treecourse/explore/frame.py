@@ -18,7 +18,7 @@ class View(NamedTuple):
     picture: bytes  # SVG
     readout: str
     remark: str = ""  # on the student's own function
-    backdrop: bytes = b""  # a JPEG to go under the picture. It is sent only when it changes.
+    backdrop: bytes = b""  # SVG to go under the picture. It is sent only when it changes.
 
 
 class _Picture(widgets.Image):
@@ -40,7 +40,7 @@ class Explorer(widgets.VBox):
             value=first.picture, format="svg+xml", tooltip=description, layout=layer
         )
         self._backdrops = (
-            [widgets.Image(value=first.backdrop, format="jpeg", layout=layer)]
+            [widgets.Image(value=first.backdrop, format="svg+xml", layout=layer)]
             if first.backdrop
             else []
         )
@@ -83,7 +83,7 @@ class Explorer(widgets.VBox):
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         """The live widget, and a still of it for pages that have no kernel."""
         layers = "".join(
-            f'<image width="100%" height="100%" href="{svg.data_url(layer.value, layer.format)}"/>'
+            f'<image width="100%" height="100%" href="{svg.data_url(layer.value)}"/>'
             for layer in [*self._backdrops, self.image]
         )
         still = svg.document(WIDTH, HEIGHT, self.image.tooltip, layers)

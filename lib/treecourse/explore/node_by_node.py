@@ -17,7 +17,7 @@ from treecourse.figures.outline import Box
 from treecourse.figures.style import ACCENT, FAINT, MUTED, colour, shorten
 from treecourse.trees.id3 import ID3Classifier
 
-PANEL, MAX_BARS = 270, 7
+PANEL, MAX_BARS, LEAST_SCALE = 270, 7, 0.75
 DESCRIPTION = "A tree that grows a node at a time, beside each attribute's gain at the newest node."
 
 
@@ -36,6 +36,11 @@ def growth(
     story = Growth(X, y, id3 and Yours("id3", id3), max_depth)
     step = slider(widgets.IntSlider, "Node", value=1, min=1, max=len(story.steps))
     return Explorer(story.view, DESCRIPTION, step=step)
+
+
+def _window(centre: float, size: float, whole: float) -> float:
+    """Where a window of some size starts, to be as near the centre as the edges allow."""
+    return (whole - size) / 2 if whole <= size else min(max(centre - size / 2, 0), whole - size)
 
 
 class Step(NamedTuple):
@@ -75,10 +80,17 @@ class Growth:
     def view(self, step: int) -> View:
         now, diagram = self.steps[step - 1], self.diagram
         room = WIDTH - PANEL
-        scale = min(1.15, room / diagram.width, HEIGHT / diagram.height)
+        scale = max(LEAST_SCALE, min(1.15, room / diagram.width, HEIGHT / diagram.height))
+        # A tree that is too large to read whole is seen through a window on its newest node.
+        x, y = diagram.corner(now.box)
+        left = _window(x, room / scale, diagram.width)
+        top = max(_window(y, HEIGHT / scale, diagram.height), 0)
         tree = diagram.shapes({done.box for done in self.steps[:step]}, now.box)
-        place = f"translate({(room - scale * diagram.width) / 2:.1f}) scale({scale:.3f})"
-        body = f'<g transform="{place}">{tree}</g>{self._panel(now)}'
+        body = (
+            f'<svg width="{room}" height="{HEIGHT}"><g transform="scale({scale:.3f})">'
+            f'<g transform="translate({-left:.1f} {-top:.1f})">{tree}</g>{diagram.legend}</g></svg>'
+            + self._panel(now)
+        )
         picture = svg.document(WIDTH, HEIGHT, DESCRIPTION, body).encode()
         return View(picture, self._readout(now), self._remark(now))
 
@@ -97,9 +109,7 @@ class Growth:
                 svg.text(left + length + 6, y + 18, f"{gain:.3f}", 14, "start", bold=best),
             ]
         if (more := len(step.gains) - MAX_BARS) > 0:
-            parts.append(
-                svg.text(left, HEIGHT - 12, f"and {more} with no more gain", 13, "start", MUTED)
-            )
+            parts.append(svg.text(left, HEIGHT - 12, f"and {more} more", 13, "start", MUTED))
         return "".join(parts)
 
     def _readout(self, step: Step) -> str:
@@ -117,7 +127,7 @@ class Growth:
             return (
                 f"{where}, no attribute is left for {n} mixed rows, so the majority wins: {choice}."
             )
-        rows = f"all {n} rows are" if n > 1 else "the one row is"
+        rows = {1: "the one row is", 2: "both rows are"}.get(n, f"all {n} rows are")
         return f"{where}, {rows} {choice}, so this is a leaf."
 
     def _remark(self, step: Step) -> str:

@@ -22,7 +22,7 @@ class Yours:
             return None
         outcome = self._student.call(self.name, args)
         if outcome.kind != "returned":
-            self.problem = shorten(outcome.trouble(self.name), 220)
+            self.problem = shorten(outcome.trouble(self.name), 220).rstrip(".") + "."
         return outcome.value
 
     def plot(

@@ -32,8 +32,8 @@ class Diagram:
         self._places, tree_width = lay_out(root, self._room)
         self.width = max(tree_width, 260) + 2 * MARGIN
         self._left = (self.width - tree_width) / 2
-        self._legend, self._top = self._key()
-        bottom = max(self._corner(box)[1] + LINE * bool(box.folded) for box in self._places)
+        self.legend, self._top = self._key()
+        bottom = max(self.corner(box)[1] + LINE * bool(box.folded) for box in self._places)
         self.height = bottom + self._box_height + MARGIN
 
     @property
@@ -48,7 +48,8 @@ class Diagram:
 
     @property
     def svg(self) -> str:
-        return svg.document(self.width, self.height, self.description, self.shapes(self._places))
+        body = self.legend + self.shapes(self._places)
+        return svg.document(self.width, self.height, self.description, body)
 
     def save(self, path: str | Path) -> None:
         if Path(path).suffix.lower() != ".svg":
@@ -62,7 +63,7 @@ class Diagram:
             for child in parent.children if parent in decided else ():
                 edges.append(self._edge(parent, child))
                 boxes.append(self._box(child, child in decided, child is current))
-        return "".join([self._legend, *edges, *boxes])
+        return "".join(edges + boxes)
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
         picture = self.svg
@@ -72,7 +73,7 @@ class Diagram:
     def __repr__(self) -> str:
         return self.description
 
-    def _corner(self, box: Box) -> tuple[float, float]:
+    def corner(self, box: Box) -> tuple[float, float]:
         """The middle of a box's top edge."""
         x, depth = self._places[box]
         return self._left + x, self._top + depth * (self._box_height + EDGE_HEIGHT)
@@ -85,7 +86,7 @@ class Diagram:
         return max(self._width(box), svg.text_width(box.edge) + 8, svg.text_width(_fold(box), 12))
 
     def _edge(self, parent: Box, child: Box) -> str:
-        (x0, y0), (x1, y1) = self._corner(parent), self._corner(child)
+        (x0, y0), (x1, y1) = self.corner(parent), self.corner(child)
         y0, y1 = y0 + self._box_height, y1 - LINE
         share = (
             sum(child.counts) / sum(self.root.counts) if child.counts and self.root.counts else 0
@@ -98,7 +99,7 @@ class Diagram:
         )
 
     def _box(self, box: Box, decided: bool, current: bool) -> str:
-        (x, y), width = self._corner(box), self._width(box)
+        (x, y), width = self.corner(box), self._width(box)
         leaf = box.is_leaf and decided
         border: dict[str, object] = (
             {"stroke": ACCENT, "stroke_width": 3} if current else {"stroke": MUTED}

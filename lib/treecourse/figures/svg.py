@@ -17,8 +17,8 @@ def document(width: float, height: float, description: str, body: str) -> str:
     )
 
 
-def data_url(picture: bytes, kind: str) -> str:
-    return f"data:image/{kind};base64,{b64encode(picture).decode()}"
+def data_url(picture: bytes) -> str:
+    return f"data:image/svg+xml;base64,{b64encode(picture).decode()}"
 
 
 def as_html(picture: str, description: str, least_width: float = 0) -> str:
@@ -26,7 +26,7 @@ def as_html(picture: str, description: str, least_width: float = 0) -> str:
     return (
         f'<div style="overflow-x:auto"><img alt="{escape(description)}" '
         f'style="max-width:100%;min-width:{least_width:.0f}px" '
-        f'src="{data_url(picture.encode(), "svg+xml")}"></div>'
+        f'src="{data_url(picture.encode())}"></div>'
     )
 
 
