@@ -209,7 +209,7 @@ def test_learners_follow_scikit_learns_conventions():
             tc.CARTClassifier(**{name: value}).fit(X, y)
 
 
-@pytest.mark.parametrize("n_cases", [5, 40, 41, 300, 3000])
+@pytest.mark.parametrize("n_cases", [5, 48, 49, 300, 3000])
 def test_the_table_sums_any_additive_statistics(n_cases):
     rng = np.random.default_rng(n_cases)
     frame = pd.DataFrame({"x": rng.integers(0, 2500, 3000), "w": 0.0, "y": rng.normal(size=3000)})

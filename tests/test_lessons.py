@@ -6,6 +6,7 @@ from functools import cache
 import nbformat
 import pytest
 from nbclient import NotebookClient
+from nbconvert import HTMLExporter, SlidesExporter
 
 from helpers import COURSE, ROOT, cell_named
 from treecourse.staff import cells
@@ -152,6 +153,9 @@ def test_every_figure_in_the_prose_is_computed(name):
 def test_a_full_lesson_has_its_parts(name):
     text = prose(nbformat.read(LESSONS / f"{name}.ipynb", 4))
     assert text.count("check.question(") >= 5
+    for exporter in (HTMLExporter, SlidesExporter):  # a question's source has its answer
+        page, _ = exporter().from_notebook_node(lesson(name))
+        assert "Check yourself." in page and ">wrong<" not in page
     for part in (
         "you can:",
         "**Predict:**",

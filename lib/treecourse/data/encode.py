@@ -35,7 +35,7 @@ class Encoded(NamedTuple):
 def encode(X: Any) -> Encoded:
     """Rank-code each column of a training table."""
     table = as_table(X)
-    encoded = Encoded([], [], np.empty(table.shape[::-1], np.int32))
+    encoded = Encoded([], [], np.empty(table.shape[::-1], np.uint32))
     for j, (name, column) in enumerate(table.items()):
         numeric = _is_numeric(column)
         values, encoded.codes[j] = _rank(_numbers(column)) if numeric else _categorise(column)
@@ -97,7 +97,7 @@ def encode_classes(y: Any, n_rows: int) -> tuple[np.ndarray, np.ndarray]:
     if len({isinstance(label, str) for label in classes}) > 1:
         raise ValueError("The target mixes text and numbers. Convert it with y.astype(str).")
     order = np.argsort(classes)
-    return classes[order], np.argsort(order).astype(np.int32)[codes]
+    return classes[order], np.argsort(order).astype(np.uint32)[codes]
 
 
 def as_table(X: Any) -> pd.DataFrame:

@@ -31,7 +31,7 @@ def page(notebook: NotebookNode, entry: Any) -> str:
     for cell in notebook.cells:
         name = cells.grade_id(cell)
         if cells.is_answer(cell):
-            title = str(name).replace("-", " ")
+            title = str(name).replace("written-", "Written answer: ").replace("-", " ")
             exercises.append(
                 {
                     "title": title,

@@ -5,7 +5,7 @@ import numpy as np
 from treecourse.trees.jit import inner_loop
 
 RADIX_BITS = 11
-FEW = 40
+FEW = 48  # up to here, counting the smaller keys beats a radix sort
 
 
 @inner_loop
@@ -32,14 +32,14 @@ def sort_keys(keys: np.ndarray, spare: np.ndarray, buckets: np.ndarray, top: int
         for digit in range(mask + 1):
             buckets[digit] = 0
         for i in range(n):
-            buckets[keys[i] >> shift & mask] += 1
+            buckets[np.uint32(keys[i] >> shift & mask)] += 1
         start = 0
         for digit in range(mask + 1):
             buckets[digit], start = start, start + buckets[digit]
         for i in range(n):
-            digit = keys[i] >> shift & mask
-            spare[buckets[digit]] = keys[i]
-            buckets[digit] += 1
+            bucket = np.uint32(keys[i] >> shift & mask)
+            spare[buckets[bucket]] = keys[i]
+            buckets[bucket] += 1
         keys, spare = spare, keys
     return passes % 2 == 1
 

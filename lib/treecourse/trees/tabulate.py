@@ -65,7 +65,7 @@ def blank_table(examples: Examples) -> Table:
         gains=np.empty(lines),
         keys=keys,
         spare=spare,
-        buckets=np.empty(1 << RADIX_BITS, np.int64),
+        buckets=np.empty(1 << RADIX_BITS, np.uint32),
     )
 
 
@@ -121,7 +121,7 @@ def _by_sorting(examples: Examples, cases: Cases, feature: int, table: Table) ->
     keys = table.spare if moved else table.keys
     line, previous = -1, -1
     for k in range(n):
-        code, i = keys[k] >> 32, keys[k] & 0xFFFFFFFF
+        code, i = keys[k] >> 32, np.uint32(keys[k])
         if code != previous:
             line, previous = line + 1, code
             _clear(table, line)
