@@ -169,3 +169,36 @@ def test_a_student_solves_04_gain_and_the_staff_grade_mark_and_export_it(
         expect(page.get_by_text("Well put.")).to_be_visible()
     row = exported(classroom)["simulated"]
     assert (row["score"], row["status"]) == ("23", "graded")
+
+
+def test_labs_terminal_has_the_treecourse_command(page):
+    page.get_by_role("heading", name="Start here").wait_for()
+    lab_command(page, "terminal:create-new")
+    said = []
+    page.expose_function("heard", said.append)
+    page.evaluate(
+        """async () => {
+            const terminal = jupyterapp.shell.currentWidget.content;
+            await terminal.ready;
+            terminal.session.messageReceived.connect((_, message) => heard(message.content[0]));
+            const line = 'treecourse check assignments/05-id3/05-id3.ipynb; echo status $?\\r';
+            terminal.session.send({type: 'stdin', content: [line]});
+        }"""
+    )
+    for _ in range(300):
+        if re.search(r"status \d", "".join(map(str, said))):
+            break
+        page.wait_for_timeout(200)
+    assert "0 of 11 tests pass" in "".join(map(str, said))
+
+
+def test_formgraders_buttons_grade_and_write_feedback_on_a_fresh_clone(course, tmp_path):
+    notebook = simulate(Master(course, "04-gain"), blank=["written-tag"])
+    files.write_whole(files.as_bytes(notebook), course.submitted("simulated", "04-gain"))
+    with served(course.root, tmp_path, "--staff") as address, browser_page(address) as page:
+        page.goto(f"{address}/formgrader/manage_submissions/04-gain")
+        for button in ("autograde", "generate-feedback"):
+            page.locator(f"td.{button} a").click()
+            expect(page.locator(".modal-title")).to_have_text("Success")
+            page.reload()
+    assert "20 / 24" in course.feedback("simulated", "04-gain").read_text(encoding="utf-8")

@@ -254,3 +254,20 @@ def test_a_mark_given_out_of_other_points_is_flagged(course):
     edit_master(course, lambda nb: cell_named(nb, "written-tag").metadata.nbgrader.update(points=2))
     treecourse(course, "grade", "04-gain")
     assert exported(course)["s1"]["status"] == "needs-marking"
+
+
+def test_lateness_is_noted_and_costs_nothing(course):
+    settings = course.root / SETTINGS
+    settings.write_text(
+        settings.read_text().replace('"04-gain"', '"04-gain"\ndue = 2027-02-12T17:00:00+01:00')
+    )
+    collected = save(simulate(GAIN, blank=["written-tag"]), course.submitted("s1", "04-gain"))
+    collected.with_name("timestamp.txt").write_text("2027-02-12 18:30:00.000000 UTC")
+    (course.root / "roster.csv").write_text("id\ns1\ns2\n")
+    command("nbgrader", "db", "student", "import", "roster.csv", cwd=course.root)
+    treecourse(course, "grade", "04-gain")
+    rows = [(row["score"], row["status"], row["note"]) for row in exported(course).values()]
+    assert rows == [
+        ("20", "graded", "Late by 2.5 hours."),
+        ("", "missing", "Nothing was handed in."),
+    ]

@@ -5,6 +5,7 @@ from typing import Any
 
 from nbformat import NotebookNode
 from nbgrader import api
+from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import AssignLatePenalties, SaveAutoGrades, SaveCells
 
 from treecourse.errors import CourseError
@@ -49,7 +50,9 @@ def record(master: Master, student: str, notebook: NotebookNode, same_work: bool
     course, name = master.course, master.name
     with open_gradebook(course) as gradebook:
         gradebook.update_or_create_student(student)
-        gradebook.update_or_create_submission(name, student)
+        folder = course.submitted(student, name).parent
+        handed_in_at = CourseDirectory(config=course.config).get_existing_timestamp(str(folder))
+        gradebook.update_or_create_submission(name, student, timestamp=handed_in_at)
         grades = gradebook.find_submission_notebook(name, name, student).grades
         settled = {g.id for g in grades if g.manual_score is not None and not g.needs_manual_grade}
     for step in (SaveAutoGrades, AssignLatePenalties):

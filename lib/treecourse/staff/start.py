@@ -35,5 +35,7 @@ def open_lab(folder: Path, first: str, options: list[str]) -> None:
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         options = [*options, "--allow-root"]
+    if shell := os.environ.get("SHELL"):  # not as a login shell, which may reset PATH
+        options = [*options, f"--ServerApp.terminado_settings={ {'shell_command': [shell]} }"]
     os.chdir(folder)
     LabApp.launch_instance([f"--LabApp.default_url=/lab/tree/{first}", *options])

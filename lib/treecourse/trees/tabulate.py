@@ -121,13 +121,13 @@ def _by_sorting(examples: Examples, cases: Cases, feature: int, table: Table) ->
     keys = table.spare if moved else table.keys
     line, previous = -1, -1
     for k in range(n):
-        code, i = keys[k] >> 32, np.uint32(keys[k])
+        code, case = keys[k] >> 32, np.uint32(keys[k] & 0xFFFFFFFF)
         if code != previous:
             line, previous = line + 1, code
             _clear(table, line)
             table.codes[line] = code
         table.n_rows[line] += 1
-        add_case(table.statistics[line], examples, cases.rows[i], cases.weights[i])
+        add_case(table.statistics[line], examples, cases.rows[case], cases.weights[case])
     return line + 1
 
 
