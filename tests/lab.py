@@ -76,6 +76,13 @@ def browser_page(address, width=1280, height=900, density=1):
             lambda url: url.startswith("http") and not url.startswith(address),
             lambda route: route.abort(),
         )
+        # With no layout saved, no tab from an earlier page comes back to take the focus.
+        page.route(
+            "**/api/workspaces/*",
+            lambda route: (
+                route.fulfill(status=204) if route.request.method == "PUT" else route.fallback()
+            ),
+        )
         page.goto(f"{address}/?token={TOKEN}")
         page.wait_for_function(
             "window.jupyterapp?.shell.currentWidget?.title.label == '00-start.ipynb'"

@@ -105,6 +105,7 @@ def test_sliders_change_the_picture_and_slides_fit_the_screen(page, path):
         if kind in ("slide", "subslide"):
             slides[first := source.id] = 0
         slides[first] += height * (kind not in ("notes", "skip"))
+    assert max(slides.values()) > 450  # the tallest slide holds an explorer, so layout has run
     assert {name: height for name, height in slides.items() if height > 720} == {}
     assert panel(page).locator("[data-mime-type='application/vnd.jupyter.stderr']").count() == 0
 

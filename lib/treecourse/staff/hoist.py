@@ -7,11 +7,15 @@ top to bottom: the import is in a later cell, or the line above the function rea
 import ast
 import builtins
 import re
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 Statement = ast.stmt
 UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+
+# A stray backslash in a student's docstring is no news for whoever is grading.
+warnings.filterwarnings("ignore", category=SyntaxWarning, module="<unknown>")
 
 
 class Definitions:
