@@ -110,6 +110,21 @@ def test_sliders_change_the_picture_and_slides_fit_the_screen(page, path):
     assert panel(page).locator("[data-mime-type='application/vnd.jupyter.stderr']").count() == 0
 
 
+def test_choosing_a_column_resets_the_slider_with_the_picture(page):
+    open_notebook(page, "lessons/00-start.ipynb")
+    run_all(page)
+    explorer = cell(page, "explorer")
+    explorer.get_by_role("slider").press("End")
+    for column in ("bill_length_mm", "bill_depth_mm"):  # with more cuts, and then with fewer
+        explorer.locator("select").select_option(column)
+        expect(explorer.get_by_role("status")).to_contain_text(column)
+        for _ in range(2):
+            page.wait_for_timeout(500)
+            cut = explorer.locator(".widget-readout").inner_text()
+            expect(explorer.get_by_role("status")).to_contain_text(f"{column} ≤ {cut} ")
+            explorer.get_by_role("slider").press("End")
+
+
 def test_running_an_explorers_cell_again_closes_the_old_one(page):
     open_notebook(page, "lessons/00-start.ipynb")
     count = "from ipywidgets.widgets.widget import _instances\nprint('widgets:', len(_instances))"
