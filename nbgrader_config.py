@@ -1,9 +1,9 @@
 """Makes stock nbgrader and Formgrader work on this layout. `treecourse` commands read it too."""
 
 import os
-import sysconfig
 from pathlib import Path
 
+from treecourse.staff import scripts
 from treecourse.staff.course import Course
 
 course = Course(Path(__file__).resolve().parent)
@@ -27,9 +27,7 @@ for folder in (c.Exchange.root, c.Exchange.assignment_dir):
     Path(folder).mkdir(parents=True, exist_ok=True)
 
 # Making the gradebook runs `alembic` from PATH, even where the environment was not activated.
-scripts = sysconfig.get_path("scripts")
-if not os.environ.get("PATH", "").startswith(scripts + os.pathsep):
-    os.environ["PATH"] = scripts + os.pathsep + os.environ.get("PATH", "")
+scripts.put_on_path()
 
 # A submission is repaired, run and reported in the same way as by `treecourse grade`.
 PLUGINS = "treecourse.staff.plugins"

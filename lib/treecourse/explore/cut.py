@@ -123,7 +123,7 @@ class Cut(Scene):
         axes["L"].set_yticks(range(len(classes)), [shorten(label, 16) for label in classes])
 
         thresholds, gains = self.sweep.thresholds, self.sweep.gains
-        curve.plot(thresholds[self.cuts], gains[self.cuts], color=MUTED, label="reference")
+        curve.plot(thresholds[self.cuts], gains[self.cuts], color=MUTED)
         axes["K"].axis("off")
         if self.yours:
             cuts, labels = self._spread(min(40, 200_000 // len(self.values))), self.labels.tolist()

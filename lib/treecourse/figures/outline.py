@@ -16,7 +16,6 @@ MAX_BOXES = 5000
 
 @dataclass(eq=False)
 class Box:
-    source: Any  # the node's number in a model, or its value in nested dicts
     title: str  # the attribute that is tested, or a leaf's class
     is_leaf: bool
     counts: list[float] | None = None
@@ -71,18 +70,18 @@ def _model_reader(model: Any) -> Reader:
         counts = tree.statistics[node].tolist()
         if not tree.n_children[node]:
             label = model.classes_[model.proportions_[node].argmax()]
-            return Box(node, shorten(label), True, counts), []
+            return Box(shorten(label), True, counts), []
         name = model.columns_[tree.feature[node]].name
         branches = list(zip(model.branches(node), tree.children(node), strict=True))
         title = shorten(f"column {name}" if isinstance(name, int) else name, 36)
-        return Box(node, title, False, counts, folded=len(branches)), branches
+        return Box(title, False, counts, folded=len(branches)), branches
 
     return read
 
 
 def _read_dict(node: Any) -> tuple[Box, Branches]:
     if not isinstance(node, Mapping):
-        return Box(node, shorten(node), True), []
+        return Box(shorten(node), True), []
     if "attribute" in node and isinstance(node.get("branches"), Mapping):
         name, branches = node["attribute"], node["branches"]
     elif len(node) == 1 and isinstance(next(iter(node.values())), Mapping):
@@ -92,4 +91,4 @@ def _read_dict(node: Any) -> tuple[Box, Branches]:
             "A node should look like {'attribute': name, 'branches': {value: subtree}}, "
             f"but one has the keys {shorten(list(node), 80)}."
         )
-    return Box(node, shorten(name, 36), False, folded=len(branches)), list(branches.items())
+    return Box(shorten(name, 36), False, folded=len(branches)), list(branches.items())

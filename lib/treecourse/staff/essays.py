@@ -30,14 +30,14 @@ def fill_essays(
     for position in essays:
         if written := near[position] or near[None]:
             answer = notebook.cells[position]
-            answer.source = inert("\n\n".join(text for text, _ in written))
+            answer.source = _inert("\n\n".join(text for text, _ in written))
             for _, cell in written:
                 for name, kinds in cell.get("attachments", {}).items():
                     if kinds.keys() <= PICTURES:
                         answer.setdefault("attachments", {})[name] = kinds
 
 
-def inert(markdown: str) -> str:
+def _inert(markdown: str) -> str:
     """Formgrader renders a student's HTML. A space after `<` makes a tag into text."""
     return re.sub(r"<(?=[A-Za-z/!?])", "< ", markdown)
 

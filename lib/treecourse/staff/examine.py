@@ -7,7 +7,7 @@ from typing import Any
 from nbformat import NotebookNode
 
 from treecourse.errors import CourseError
-from treecourse.staff import cells, files
+from treecourse.staff import files
 from treecourse.staff.master import Master
 from treecourse.staff.rebuild import rebuild
 from treecourse.staff.record import record
@@ -20,7 +20,7 @@ def examine(master: Master, student: str) -> NotebookNode:
     submission = files.read(path)
     notebook = run(rebuild(submission, master.blank), master.course.secret)
     for other in path.parent.glob("*.ipynb"):
-        if other.read_bytes() != path.read_bytes():
+        if other != path and other.read_bytes() != path.read_bytes():
             notebook.metadata.treecourse.doubts.append(f"{other.name} was handed in as well.")
     notebook.metadata.treecourse.update(_fingerprints(master, submission))
     return notebook
@@ -51,10 +51,7 @@ def graded_as(master: Master, student: str) -> dict[str, Any]:
 
 def _fingerprints(master: Master, submission: NotebookNode) -> dict[str, str]:
     work = [(cell.cell_type, cell.source) for cell in submission.cells]
-    tests = [
-        master.course.secret,
-        *(cell.metadata.nbgrader.checksum for cell in master.blank.cells if cells.grade_id(cell)),
-    ]
+    tests = [master.course.secret, *master.checksums.values()]
     return {
         name: hashlib.sha256(json.dumps(parts).encode()).hexdigest()
         for name, parts in (("work", work), ("tests", tests))

@@ -5,7 +5,7 @@ import io
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from treecourse.staff import cells, files
+from treecourse.staff import files
 from treecourse.staff.course import Course
 from treecourse.staff.examine import graded_as, is_up_to_date
 from treecourse.staff.master import Master
@@ -60,14 +60,9 @@ def as_cell(value: str | float | None) -> str:
 
 def _result(master: Master, student: str, entry: Any) -> Result:
     course, name = master.course, master.name
-    max_score = sum(
-        cell.metadata.nbgrader.get("points", 0)
-        for cell in master.blank.cells
-        if cells.grade_id(cell)
-    )
 
     def result(score: float | None, status: str, note: str) -> Result:
-        return Result(student, name, score, max_score, status, note)
+        return Result(student, name, score, master.max_score, status, note)
 
     if (held := course.held(student, name)).exists():
         earlier = f" Earlier work scored {as_cell(entry.score)}." if entry else ""

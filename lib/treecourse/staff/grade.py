@@ -25,8 +25,8 @@ def grade(course: Course, assignment: str, source: Path | None, jobs: int) -> li
 
     Returns notices for whoever is grading.
     """
-    master = Master(course, assignment)
-    blanks = {name: Master(course, name).blank for name in course.assignments}
+    masters = {name: Master(course, name) for name in course.assignments}
+    master, blanks = masters[assignment], {name: each.blank for name, each in masters.items()}
     handed_in = in_folder(source) if source else in_course(course, assignment)
     submissions = collect(handed_in, assignment, blanks)
     register(master)

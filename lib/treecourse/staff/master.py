@@ -47,6 +47,20 @@ class Master:
         return notebook
 
     @cached_property
+    def named(self) -> dict[str, NotebookNode]:
+        """The cells of `blank` that the gradebook knows, by their grade ids."""
+        return {name: cell for cell in self.blank.cells if (name := cells.grade_id(cell))}
+
+    @cached_property
+    def checksums(self) -> dict[str, str]:
+        """One changes whenever a test, a stub or its points do."""
+        return {name: cell.metadata.nbgrader.get("checksum") for name, cell in self.named.items()}
+
+    @cached_property
+    def max_score(self) -> float:
+        return sum(cell.metadata.nbgrader.get("points", 0) for cell in self.named.values())
+
+    @cached_property
     def release(self) -> NotebookNode:
         """No answers and no hidden tests: what students get."""
         notebook = self._apply(self.blank, [stock.ClearHiddenTests, stock.ClearMarkScheme])

@@ -24,16 +24,11 @@ def open_gradebook(course: Course) -> api.Gradebook:
 def register(master: Master) -> None:
     """Enter an assignment's cells and points, so that a fresh clone can grade."""
     course, name = master.course, master.name
-    checksums = {
-        cells.grade_id(cell): cell.metadata.nbgrader.get("checksum")
-        for cell in master.blank.cells
-        if cells.grade_id(cell)
-    }
     with open_gradebook(course) as gradebook:
         deadline = {"duedate": course.due(name)} if course.due(name) else {}
         assignment = gradebook.update_or_create_assignment(name, **deadline)
         for notebook in assignment.notebooks:
-            if {cell.name: cell.checksum for cell in notebook.source_cells} == checksums:
+            if {cell.name: cell.checksum for cell in notebook.source_cells} == master.checksums:
                 return
             if notebook.submissions:
                 _migrate(gradebook, notebook, master)
@@ -45,7 +40,7 @@ def recorded_students(master: Master) -> set[str]:
         return {entry.student_id for entry in gradebook.assignment_submissions(master.name)}
 
 
-def record(master: Master, student: str, notebook: NotebookNode, same_work: bool = False) -> None:
+def record(master: Master, student: str, notebook: NotebookNode, same_work: bool) -> None:
     """Save an executed notebook's scores. Marks by hand stay, flagged if the work is new."""
     course, name = master.course, master.name
     with open_gradebook(course) as gradebook:
@@ -83,7 +78,7 @@ def _migrate(gradebook: api.Gradebook, notebook: api.Notebook, master: Master) -
 
     A mark by hand that was given out of other points is flagged.
     """
-    named = {cells.grade_id(cell): cell for cell in master.blank.cells if cells.grade_id(cell)}
+    named = master.named
     graded = {name for name, cell in named.items() if cell.metadata.nbgrader.get("grade")}
     answers = {name for name, cell in named.items() if cells.is_answer(cell)}
 

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from treecourse.errors import CourseError
-from treecourse.staff import files
+from treecourse.staff import files, scripts
 
 FIRST_LESSON = "lessons/00-start.ipynb"
 
@@ -31,8 +31,7 @@ def open_lab(folder: Path, first: str, options: list[str]) -> None:
     # The learners compile once, while the student reads the first page.
     quiet = subprocess.DEVNULL
     subprocess.Popen([sys.executable, "-m", "treecourse.warm_up"], stdout=quiet, stderr=quiet)
-    # Then `!treecourse check` and Lab's terminals work, though the environment is not activated.
-    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    scripts.put_on_path()  # for `treecourse check` in Lab's terminals
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         options = [*options, "--allow-root"]
     if shell := os.environ.get("SHELL"):  # not as a login shell, which may reset PATH
