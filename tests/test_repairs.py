@@ -190,6 +190,8 @@ def graded(new_course):
         "pdf.pdf": b"%PDF-1.7 \xff",
         "two/a.ipynb": text.encode(),
         "two/b.ipynb": files.as_bytes(MASTER.release),
+        "namesake (20417).ipynb": text.encode(),
+        "namesake (20981).ipynb": text.encode(),
         "twice.ipynb": text.encode(),
         "twice (1).ipynb": files.as_bytes(MASTER.release),
         ".DS_Store": b"",
@@ -208,7 +210,9 @@ def test_a_careless_notebook_gets_its_right_score(graded, name):
     assert note in row["note"]
 
 
-@pytest.mark.parametrize("student", ["renamed", "windows", "'=Zoë [1]+"])
+@pytest.mark.parametrize(
+    "student", ["renamed", "windows", "'=Zoë [1]+", "namesake (20417)", "namesake (20981)"]
+)
 def test_file_names_and_encodings_make_no_difference(graded, student):
     assert (graded[1][student]["score"], graded[1][student]["status"]) == ("20", "graded")
 

@@ -16,7 +16,8 @@ from treecourse.staff.progress import track
 HandedIn = dict[str, list[Path]]
 
 # What browsers, Jupyter and file managers add to a name: "ann (1)", "ann-Copy1", "ann.ipynb.json".
-ADDED_TO_NAME = re.compile(r"( ?\(\d+\)|-Copy\d+|( -)? copy( \d+)?|\.ipynb)+$", re.IGNORECASE)
+# A longer number in brackets is a student number, and stays.
+ADDED_TO_NAME = re.compile(r"( ?\([1-9]\d?\)|-Copy\d+|( -)? copy( \d+)?|\.ipynb)+$", re.IGNORECASE)
 
 
 class Submission(NamedTuple):
