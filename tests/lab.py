@@ -45,6 +45,7 @@ def served(folder, home, *options):
         "JUPYTER_CONFIG_DIR": str(home),
         "JUPYTER_DATA_DIR": str(home / "data"),
     }
+    environment.pop("SHELL", None)  # as under a service manager, and the same on every machine
     start = [program("treecourse"), "start", "--no-browser", *options]
     with (home / "log").open("w") as log:
         server = subprocess.Popen(start, cwd=folder, env=environment, stdout=log, stderr=log)

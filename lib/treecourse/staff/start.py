@@ -34,7 +34,8 @@ def open_lab(folder: Path, first: str, options: list[str]) -> None:
     scripts.put_on_path()  # for `treecourse check` in Lab's terminals
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         options = [*options, "--allow-root"]
-    if shell := os.environ.get("SHELL"):  # not as a login shell, which may reset PATH
+    if os.name == "posix":  # Lab would start a login shell, which may reset PATH
+        shell = os.environ.get("SHELL") or "sh"
         options = [*options, f"--ServerApp.terminado_settings={ {'shell_command': [shell]} }"]
     os.chdir(folder)
     LabApp.launch_instance([f"--LabApp.default_url=/lab/tree/{first}", *options])
