@@ -1,10 +1,12 @@
 """What several test files share."""
 
 import csv
+import gzip
 import json
 import os
 import subprocess
 import sysconfig
+from functools import cache
 from pathlib import Path
 
 from treecourse.staff import cells, files
@@ -14,8 +16,13 @@ ROOT = Path(__file__).resolve().parents[1]
 COURSE = Course(ROOT)
 
 
+@cache
 def oracle(name):
-    return json.loads((ROOT / "tests" / "oracles" / f"{name}.json").read_text(encoding="utf-8"))
+    plain = ROOT / "tests" / "oracles" / f"{name}.json"
+    packed = plain.with_suffix(".json.gz")
+    return json.loads(
+        gzip.decompress(packed.read_bytes()) if packed.exists() else plain.read_bytes()
+    )
 
 
 def program(name):

@@ -86,5 +86,5 @@ def test_a_test_cell_loads_no_heavy_library():
 
 def test_the_learners_also_pass_their_tests_as_plain_python(monkeypatch):
     monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
-    tests = ["tests/test_learners.py", "tests/test_working.py", "-k", "not very_deep and not large"]
+    tests = ["tests/learners", "-k", "not large"]
     subprocess.run([sys.executable, "-m", "pytest", "-q", *tests], cwd=ROOT, check=True)

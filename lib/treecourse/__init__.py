@@ -5,12 +5,18 @@ from typing import Any
 
 # Each name loads on first use: a test cell should not wait for Numba or matplotlib.
 _HOMES = {
+    "C45Classifier": "trees.c45:C45Classifier",
     "CARTClassifier": "trees.cart:CARTClassifier",
+    "CARTRegressor": "trees.cart:CARTRegressor",
+    "CHAIDClassifier": "trees.chaid:CHAIDClassifier",
     "ID3Classifier": "trees.id3:ID3Classifier",
+    "LinearRegression": "linear:LinearRegression",
+    "OneRClassifier": "trees.oner:OneRClassifier",
     "check": "check:",
     "datasets": "data.datasets:",
     "draw": "figures.diagram:draw",
     "explore": "explore:",
+    "prune": "trees.prune:",
     "reference": "reference:",
     "show_working": "explain.board:show_working",
 }

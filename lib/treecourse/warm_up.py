@@ -3,7 +3,8 @@
 import treecourse as tc
 
 if __name__ == "__main__":
-    tc.show_working(*tc.datasets.load_xy("penguins"))
-    for learner, table in ((tc.ID3Classifier, "weather_nominal"), (tc.CARTClassifier, "iris")):
-        X, y = tc.datasets.load_xy(table)
+    X, y = tc.datasets.load_xy("penguins")
+    for learner in (tc.CARTClassifier, tc.C45Classifier, tc.OneRClassifier, tc.CHAIDClassifier):
         learner().fit(X, y).predict(X)
+    tc.ID3Classifier().fit(X[["island"]], y)
+    tc.show_working(X, y)

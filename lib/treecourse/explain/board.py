@@ -2,46 +2,62 @@
 
 from collections.abc import Iterator
 from html import escape
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from treecourse.explain import chalk
+from treecourse.explain.at_node import contest_at
+from treecourse.explain.chalk import Step
 from treecourse.explain.working import Candidate, Contest, work_out
-from treecourse.trees.criteria import TIE
 
-# A board holds only so much. Whatever is left off still counts in the sums.
 MAX_ATTRIBUTES = 8
-MAX_BRANCHES = 16
-MAX_TERMS = 8
-
-SYMBOLS = {"entropy": "H", "gini": "Gini", "misclassification": "Error"}
 
 
-class Step(NamedTuple):
-    heading: str
-    table: list[list[str]]  # the first row names the columns
-    lines: list[str]
-
-
-def show_working(X: Any, y: Any, criterion: str = "entropy") -> "Board":
+def show_working(
+    X: Any,
+    y: Any,
+    criterion: str | None = None,
+    *,
+    model: Any = None,
+    node: Any = 0,
+    sample_weight: Any = None,
+) -> "Board":
     """The arithmetic of choosing a split for this table, line by line.
 
-    A notebook shows the result by itself; elsewhere, print it. To work at a lower node, pass the
-    rows that reach it.
+    `criterion` is "entropy" (the default), "gini", "misclassification", "gain_ratio" or
+    "chi_square"; or, for a numeric target, "variance" or "standard_deviation".
+
+    With a `model` that was fitted on X and y, the working is at its `node` and by its own rules.
+    Give the node's number, or the values that lead to it: `node={"outlook": "sunny"}`.
+
+    A notebook shows the result by itself; elsewhere, print it.
     """
-    return Board(work_out(X, y, criterion))
+    if model is not None:
+        return Board(contest_at(model, node, X, y, sample_weight, criterion))
+    if node != 0:
+        raise ValueError("A node belongs to a fitted tree. Pass that as model=.")
+    return Board(work_out(X, y, "entropy" if criterion is None else criterion, sample_weight))
 
 
 class Board:
-    """The working, with its `impurity`, `gains` and `winner` for code to use."""
+    """The working, with its `impurity`, `gains`, `scores` and `winner` for code to use.
+
+    The scores are what the criterion compares: gains, gain ratios or p-values.
+    """
 
     def __init__(self, contest: Contest) -> None:
-        self.contest = contest
+        self.contest, best = contest, contest.best
         self.impurity = contest.impurity(contest.counts)
-        self.gains = pd.Series({c.attribute: c.gain for c in contest.candidates}, name="gain")
-        self.winner = contest.best.attribute if contest.best.gain > TIE else None
-        self._symbol = SYMBOLS[contest.criterion]
+        names = pd.Index([c.attribute for c in contest.candidates], tupleize_cols=False)
+        self.gains = pd.Series([c.gain for c in contest.candidates], names, name="gain")
+        named = {"gain_ratio": "gain ratio", "chi_square": "p-value"}
+        name = named.get(contest.criterion, chalk.gain_name(contest))
+        self.scores = pd.Series(map(contest.score, contest.candidates), names, name=name)
+        if contest.criterion == "chi_square":
+            self.scores = np.exp(-self.scores.clip(lower=0))
+        self.winner = best.attribute if best.gain > contest.tie and not best.barred else None
 
     def __repr__(self) -> str:
         blocks = []
@@ -67,78 +83,46 @@ class Board:
         return f'<div class="{plain}" style="line-height:1.6">{"".join(parts)}</div>'
 
     def _steps(self) -> Iterator[Step]:
-        contest = self.contest
-        tally = [f"{n} {name}" for n, name in zip(contest.counts, contest.classes, strict=True)]
-        yield Step(
-            f"Before the split: {contest.counts.sum()} rows, {_joined(tally, ', ')}",
-            [],
-            [f"{self._symbol} = {self._formula(contest.counts)}"],
-        )
+        contest, best = self.contest, self.contest.best
+        yield chalk.node_step(contest)
         ranked = sorted(
-            contest.candidates, key=lambda c: (c is not contest.best, -round(c.gain, 9))
+            contest.candidates,
+            key=lambda c: (c is not best, bool(c.barred), -float(f"{contest.score(c):.9g}")),
         )
         leaders = {candidate.attribute for candidate in ranked[:MAX_ATTRIBUTES]}
-        yield from (self._split(c) for c in contest.candidates if c.attribute in leaders)
-        if len(ranked) > 1:
+        yield from (
+            chalk.split_step(contest, c) for c in contest.candidates if c.attribute in leaders
+        )
+        if len(ranked) > 1 or contest.notes:
             yield self._verdict(ranked)
 
-    def _split(self, candidate: Candidate) -> Step:
-        contest, counts = self.contest, candidate.counts
-        heading, sizes, n = f"Split on {candidate.attribute}", counts.sum(axis=1), counts.sum()
-        if not n:
-            return Step(heading, [], ["No row has a value, so the gain is 0.000."])
-        if candidate.sweep:
-            heading += f", at the best of its {len(candidate.sweep.gains)} thresholds"
-
-        table = [["branch", "rows", _joined(list(map(str, contest.classes)), ", "), self._symbol]]
-        for branch, row in zip(candidate.branches[:MAX_BRANCHES], counts, strict=False):
-            tally = _joined([f"{count:.0f}" for count in row], ", ")
-            table.append([branch, f"{row.sum():.0f}", tally, self._formula(row)])
-        if len(counts) > MAX_BRANCHES:
-            rest = sizes[MAX_BRANCHES:]
-            table.append([f"{len(rest):,} more", f"{rest.sum():.0f}", "…", "…"])
-
-        terms = [
-            f"{row.sum():.0f}/{n:.0f} × {contest.impurity(row):.3f}"
-            for row in counts[: MAX_TERMS + 1]
-        ]
-        lines = [f"{self._symbol} after = {_joined(terms, ' + ')} = {candidate.after:.3f}"]
-        drop = f"{candidate.before:.3f} − {candidate.after:.3f}"
-        if gaps := contest.counts.sum() - n:
-            lines.append(
-                f"Rows with no value: {gaps:.0f}. The other {n:.0f} have {self._symbol} = "
-                f"{candidate.before:.3f}, and their gain is scaled by their share."
-            )
-            drop = f"{n:.0f}/{contest.counts.sum()} × ({drop})"
-        return Step(heading, table, [*lines, f"Gain = {drop} = {candidate.gain:.3f}"])
-
     def _verdict(self, ranked: list[Candidate]) -> Step:
-        best, runner_up = ranked[:2]
-        heading = f"Winner: {best.attribute}, with a gain of {best.gain:.3f}"
-        lines = ["Figures are rounded only for show, so a last digit can look off by one."]
+        contest, (best, *others), name = self.contest, ranked, str(self.scores.name)
+        heading = f"Winner: {best.attribute}, with a {name} of {self._score(best)}"
+        lines = [
+            *contest.notes,
+            "Figures are rounded only for show, so a last digit can look off by one.",
+        ]
+        rivals = [c for c in others[:1] if not c.barred]
         if self.winner is None:
-            heading = "No winner: no attribute has any gain"
-        elif best.gain - runner_up.gain <= TIE:
-            lines.insert(0, f"It ties with {runner_up.attribute}, and wins as the earlier column.")
+            heading = f"No winner: no attribute {'is eligible' if best.barred else 'has any gain'}"
+        elif rivals and contest.score(best) - contest.score(rivals[0]) <= contest.tie:
+            lines.insert(0, f"It ties with {rivals[0].attribute}, and wins as the earlier column.")
         if len(ranked) > MAX_ATTRIBUTES:
             lines.insert(0, f"The working above is for the best {MAX_ATTRIBUTES} attributes.")
-        table = [[str(candidate.attribute), f"{candidate.gain:.3f}"] for candidate in ranked]
-        return Step(heading, [["attribute", "gain"], *table], lines)
+        table = [["attribute", name], *([str(c.attribute), self._score(c)] for c in ranked)]
+        if any(c.barred for c in ranked):
+            for row, why in zip(
+                table, ["cannot win because", *(c.barred for c in ranked)], strict=True
+            ):
+                row.append(why)
+        return Step(heading, table, lines)
 
-    def _formula(self, counts: np.ndarray) -> str:
-        """The impurity of some counts, with the fractions written in."""
-        n = counts.sum()
-        shares = [f"{count:.0f}/{n:.0f}" for count in counts if count]
-        written = {
-            "entropy": "−" + _joined([f"{p} log₂({p})" for p in shares], " − "),
-            "gini": "1 − " + _joined([f"({p})²" for p in shares], " − "),
-            "misclassification": f"1 − {counts.max():.0f}/{n:.0f}",
-        }
-        return f"{written[self.contest.criterion]} = {self.contest.impurity(counts):.3f}"
-
-
-def _joined(terms: list[str], sign: str) -> str:
-    return sign.join(terms if len(terms) <= MAX_TERMS else [*terms[:MAX_TERMS], "…"])
+    def _score(self, candidate: Candidate) -> str:
+        score = self.contest.score(candidate)
+        if self.contest.criterion == "chi_square":
+            return chalk.from_log(min(-score, 0.0))
+        return chalk.figure(self.contest, score)
 
 
 def _html_row(tag: str, cells: list[str]) -> str:

@@ -12,7 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from treecourse.data import datasets
-from treecourse.data.encode import as_table, encode_classes
+from treecourse.data.tables import as_table
+from treecourse.data.targets import encode_classes
 from treecourse.explain.working import work_out
 from treecourse.explore.frame import Explorer, chooser, slider
 from treecourse.explore.scene import Scene

@@ -7,7 +7,7 @@ import ipywidgets as widgets
 import numpy as np
 
 from treecourse.data import datasets
-from treecourse.data.encode import as_table
+from treecourse.data.tables import as_table
 from treecourse.explain.working import work_out
 from treecourse.explore.frame import HEIGHT, WIDTH, Explorer, View, slider
 from treecourse.explore.yours import Yours

@@ -69,7 +69,7 @@ def _model_reader(model: Any) -> Reader:
     def read(node: int) -> tuple[Box, Branches]:
         counts = tree.statistics[node].tolist()
         if not tree.n_children[node]:
-            label = model.classes_[model.proportions_[node].argmax()]
+            label = model.predictions(model.value_[[node]])[0]
             return Box(shorten(label), True, counts), []
         name = model.columns_[tree.feature[node]].name
         branches = list(zip(model.branches(node), tree.children(node), strict=True))

@@ -1,15 +1,48 @@
 """CART (Breiman, Friedman, Olshen and Stone 1984)."""
 
-from treecourse.data.encode import Encoded
-from treecourse.trees.base import TreeClassifier, at_least
-from treecourse.trees.criteria import criterion_named
-from treecourse.trees.grow_binary import Rules, grow_binary
-from treecourse.trees.tabulate import Cases, Examples
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.utils import Bunch
+
+from treecourse.learner import in_range
+from treecourse.trees.criteria import CRITERIA, SPREADS, criterion_named
+from treecourse.trees.grow_binary import grow_binary
+from treecourse.trees.links import cut_back, impurity_costs, weakest_links
+from treecourse.trees.model import Training, TreeClassifier, TreeModel, TreeRegressor
+from treecourse.trees.stops import stops_of
 from treecourse.trees.tree import Tree
 
 
-class CARTClassifier(TreeClassifier):
-    """Split in two, at the threshold that lowers impurity the most.
+class CART(TreeModel):
+    """Split in two, where impurity falls the most, and then cut off the weakest links."""
+
+    criterion: str
+    ccp_alpha: float
+    _multi_output = True
+
+    def _grow(self, training: Training) -> Tree:
+        data, examples, cases, classes = training
+        criterion = criterion_named(self.criterion, CRITERIA if classes else SPREADS)
+        alpha, stops = in_range("ccp_alpha", self.ccp_alpha, 0.0), stops_of(self)
+        if stops.max_p_value < 1 and len(classes) > 1:
+            raise ValueError("max_p_value tests a split against one target, and y has several.")
+        tree = grow_binary(data, examples, cases, criterion, stops)
+        return cut_back(tree, alpha) if alpha else tree
+
+    def cost_complexity_pruning_path(self, X: Any, y: Any, sample_weight: Any = None) -> Bunch:
+        """As in scikit-learn: `ccp_alphas` and `impurities`, with an entry for each link cut."""
+        tree = clone(self).set_params(ccp_alpha=0.0).fit(X, y, sample_weight).tree_
+        costs = impurity_costs(tree)
+        links = list(weakest_links(tree, costs))
+        rises = [costs[tree.n_children == 0].sum(), *(link.rise for link in links)]
+        alphas = [0.0, *(link.alpha for link in links)]
+        return Bunch(ccp_alphas=np.array(alphas), impurities=np.cumsum(rises))
+
+
+class CARTClassifier(CART, TreeClassifier):
+    """Split in two, at the threshold or the set of categories that lowers impurity the most.
 
     A threshold lies midway between neighbouring values. The first column wins a tie, and then
     the lowest threshold. Missing values all go to whichever side scores better.
@@ -21,6 +54,10 @@ class CARTClassifier(TreeClassifier):
     min_samples_split : the fewest rows that a node needs to be split.
     min_samples_leaf : the fewest rows that a split may leave on either side.
     min_impurity_decrease : the least gain worth a split, times the node's share of all rows.
+    max_p_value : a node stays a leaf if its best split fails a chi-square test at this level.
+    max_leaf_nodes : make the best splits first, and stop at this many leaves.
+    class_weight : "balanced", or a dict of weights by class.
+    ccp_alpha : the price of a leaf in cost-complexity pruning. 0 prunes nothing.
     """
 
     def __init__(
@@ -30,30 +67,45 @@ class CARTClassifier(TreeClassifier):
         min_samples_split: int = 2,
         min_samples_leaf: int = 1,
         min_impurity_decrease: float = 0.0,
+        max_p_value: float | None = None,
+        max_leaf_nodes: int | None = None,
+        class_weight: Any = None,
+        ccp_alpha: float = 0.0,
     ) -> None:
         self.criterion = criterion
         self.max_depth = max_depth
         self.min_samples_split = min_samples_split
         self.min_samples_leaf = min_samples_leaf
         self.min_impurity_decrease = min_impurity_decrease
-
-    def _grow(self, data: Encoded, examples: Examples, cases: Cases) -> Tree:
-        _require_numbers(data)
-        rules = Rules(
-            criterion_named(self.criterion),
-            at_least(0, "max_depth", self.max_depth, if_none=len(cases.rows)),
-            at_least(2, "min_samples_split", self.min_samples_split),
-            at_least(1, "min_samples_leaf", self.min_samples_leaf),
-            at_least(0.0, "min_impurity_decrease", self.min_impurity_decrease),
-        )
-        return grow_binary(data, examples, cases, rules)
+        self.max_p_value = max_p_value
+        self.max_leaf_nodes = max_leaf_nodes
+        self.class_weight = class_weight
+        self.ccp_alpha = ccp_alpha
 
 
-def _require_numbers(data: Encoded) -> None:
-    """Two categories pass as well: a threshold between them is the only split there is."""
-    for column, values in zip(data.columns, data.values, strict=True):
-        if not column.numeric and len(values) > 2:
-            raise ValueError(
-                f"Column {column.name!r} has {len(values)} categories, and CARTClassifier splits "
-                "only numbers and two-valued columns. Use pandas.get_dummies, or ID3Classifier."
-            )
+class CARTRegressor(CART, TreeRegressor):
+    """CART for a numeric target, or several. A leaf predicts the mean of its rows.
+
+    Parameters
+    ----------
+    criterion : "squared_error" (also called "variance") or "standard_deviation".
+    The others are as in CARTClassifier.
+    """
+
+    def __init__(
+        self,
+        criterion: str = "squared_error",
+        max_depth: int | None = None,
+        min_samples_split: int = 2,
+        min_samples_leaf: int = 1,
+        min_impurity_decrease: float = 0.0,
+        max_leaf_nodes: int | None = None,
+        ccp_alpha: float = 0.0,
+    ) -> None:
+        self.criterion = criterion
+        self.max_depth = max_depth
+        self.min_samples_split = min_samples_split
+        self.min_samples_leaf = min_samples_leaf
+        self.min_impurity_decrease = min_impurity_decrease
+        self.max_leaf_nodes = max_leaf_nodes
+        self.ccp_alpha = ccp_alpha

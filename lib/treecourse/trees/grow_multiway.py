@@ -1,99 +1,80 @@
 """Top-down induction, for trees whose nodes have any number of branches."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from functools import cache
 
 import numpy as np
 
-from treecourse.trees.jit import compiled
-from treecourse.trees.tabulate import Cases, Examples, add_case, add_cases
-from treecourse.trees.tree import Tree, leaves
+from treecourse.jit import compiled
+from treecourse.trees.criteria import chi_square, log_p_value
+from treecourse.trees.model import Training
+from treecourse.trees.route import Fork
+from treecourse.trees.stops import Stops
+from treecourse.trees.tabulate import MAX_CELLS, Cases
+from treecourse.trees.tree import Split, Tree, leaves
 
 MAX_NODES = 2_000_000
-
-
-class Split(NamedTuple):
-    """A test, as the branch that each of an attribute's codes takes."""
-
-    feature: int
-    n_branches: int
-    branch_of_code: np.ndarray
-    threshold: float | None = None  # the same test on raw numbers, for a numeric attribute
-
 
 Path = tuple[int, ...]  # the attributes that were tested on the way to a node
 Chooser = Callable[[Cases, Path], Split | None]
 
 
-def grow_multiway(examples: Examples, root: Cases, choose: Chooser) -> Tree:
-    """Ask `choose` for a test, share the cases among its branches, and repeat in each mixed one."""
-    statistics = [np.zeros((1, examples.n_statistics))]
-    add_cases(statistics[0][0], examples, root)
+def grow_multiway(training: Training, choose: Chooser, stops: Stops) -> Tree:
+    """Ask `choose` for a test, deal the cases to its branches, and repeat in each mixed one."""
+    root, n_classes = training.cases, training.examples.n_classes
+    numbers, most_nodes = cache(training.data.column), min(MAX_NODES, MAX_CELLS // n_classes)
+    counts = [np.bincount(root.y[:, 0].astype(int), root.weights, n_classes)[None]]
     splits: list[tuple[int, int, Split]] = []
     n_nodes = 1
     # A list of waiting nodes does the work of recursion, with no limit on depth.
-    waiting: list[tuple[int, Cases, Path]] = []
-    if np.count_nonzero(statistics[0]) > 1:
-        waiting.append((0, root, ()))
+    waiting: list[tuple[int, Path, Fork | None, int]] = [
+        (0, (), None, 0) for _ in _mixed(counts[0])
+    ]
     while waiting:
-        node, cases, path = waiting.pop()
-        split = choose(cases, path)
-        if split is None:
+        node, path, above, branch = waiting.pop()
+        cases = above.cases(branch) if above else root
+        if len(path) >= stops.max_depth or len(cases.rows) < stops.min_samples_split:
             continue
-        children, mixed, rows, weights = _share_out(examples, cases, *split[:3])
-        for branch, start, end in mixed.tolist():
-            part = Cases(rows[start:end], weights[start:end])
-            waiting.append((n_nodes + branch, part, (*path, split.feature)))
+        if (split := choose(cases, path)) is None:
+            continue
+        fork = Fork(split, numbers(split.feature), cases, n_classes)
+        if stops.max_p_value < 1 and np.exp(independence(fork.statistics)[2]) > stops.max_p_value:
+            continue
+        path = (*path, split.feature)
+        waiting += [(n_nodes + b, path, fork, b) for b in _mixed(fork.statistics)[::-1]]
         splits.append((node, n_nodes, split))
-        statistics.append(children)
+        counts.append(fork.statistics)
         n_nodes += split.n_branches
-        if n_nodes > MAX_NODES:
+        if n_nodes > most_nodes:
             raise ValueError(
-                f"The tree has passed the limit of {MAX_NODES:,} nodes. Drop the columns that "
+                f"The tree has passed the limit of {most_nodes:,} nodes. Drop the columns that "
                 "have thousands of different values, or set max_depth."
             )
-    return _link(leaves(np.concatenate(statistics)), splits)
+    return _link(leaves(n_nodes), splits).with_counts(np.concatenate(counts))
 
 
 @compiled
-def _share_out(
-    examples: Examples, cases: Cases, feature: int, n_branches: int, branch_of_code: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """Each branch's statistics, the mixed ones' (branch, start, end), and the cases by branch."""
-    codes = examples.codes[feature]
-    children = np.zeros((n_branches, examples.n_statistics))
-    places = np.zeros(n_branches, np.int64)
-    for i in range(len(cases.rows)):
-        branch = branch_of_code[codes[cases.rows[i]]]
-        add_case(children[branch], examples, cases.rows[i], cases.weights[i])
-        places[branch] += 1
+def independence(branches: np.ndarray) -> tuple[float, int, float]:
+    """A split's chi-square, its degrees of freedom, and the log of its p-value."""
+    statistic, degrees = chi_square(branches)
+    return statistic, degrees, log_p_value(statistic, degrees)
 
-    mixed, n_mixed, end = np.empty((n_branches, 3), np.int64), 0, 0
-    for branch in range(n_branches):
-        places[branch], end = end, end + places[branch]
-        n_classes = 0
-        for weight in children[branch]:
-            n_classes += weight > 0
-        mixed[n_mixed, 0], mixed[n_mixed, 1], mixed[n_mixed, 2] = branch, places[branch], end
-        n_mixed += n_classes > 1
 
-    rows, weights = np.empty_like(cases.rows), np.empty_like(cases.weights)
-    for i in range(len(cases.rows)):
-        branch = branch_of_code[codes[cases.rows[i]]]
-        rows[places[branch]], weights[places[branch]] = cases.rows[i], cases.weights[i]
-        places[branch] += 1
-    return children, mixed[:n_mixed], rows, weights
+def _mixed(branches: np.ndarray) -> list[int]:
+    """The branches that hold more than one class."""
+    return ((branches > 0).sum(axis=1) > 1).nonzero()[0].tolist()
 
 
 def _link(tree: Tree, splits: list[tuple[int, int, Split]]) -> Tree:
-    lookups, n_levels = [tree.branch_of_level], 0
-    for node, first_child, split in splits:
-        tree.feature[node] = split.feature
-        tree.first_child[node], tree.n_children[node] = first_child, split.n_branches
-        if split.threshold is None:
-            tree.first_level[node] = n_levels
-            lookups.append(split.branch_of_code)
-            n_levels += len(split.branch_of_code)
-        else:
-            tree.threshold[node] = split.threshold
-    return tree._replace(branch_of_level=np.concatenate(lookups, dtype=np.int32))
+    if not splits:
+        return tree
+    nodes, first_children, tests = zip(*splits, strict=True)
+    at, every = np.array(nodes), Split(*zip(*tests, strict=True))
+    tree.first_child[at], tree.n_children[at] = first_children, every.n_branches
+    for field in ("feature", "threshold", "exact", "gap_branch", "other_branch"):
+        getattr(tree, field)[at] = getattr(every, field)
+    tree.n_keys[at] = n_keys = np.array([len(keys) for keys in every.keys])
+    tree.first_key[at] = n_keys.cumsum() - n_keys
+    return tree._replace(
+        keys=np.concatenate(every.keys), branch_of_key=np.concatenate(every.branch_of_key)
+    )

@@ -1,44 +1,184 @@
 """Send rows down a tree."""
 
+from collections.abc import Iterator
+from functools import cache
+
 import numpy as np
 
-from treecourse.trees.jit import compiled, inner_loop
-from treecourse.trees.tree import NONE, Tree
+from treecourse.jit import compiled, inner_loop
+from treecourse.trees.tabulate import MOMENTS, Cases, add_case
+from treecourse.trees.tree import NONE, SHARED, Split, Tree
 
 ABREAST = 256
+LEAST_SHARE = 1e-6  # as in J48, a smaller fraction of a row is dropped
+MAX_FRACTIONS = 50_000_000
+
+
+@inner_loop
+def branch_for(split: Split, value: float) -> int:
+    if np.isnan(value) and split.gap_branch != NONE:
+        return split.gap_branch
+    if not np.isfinite(value):
+        return split.other_branch
+    if len(split.keys) == 0:
+        return int(value > split.threshold)
+    low, high = 0, len(split.keys) - 1
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if split.keys[middle] < value else (low, middle)
+    if split.exact and split.keys[low] != value:
+        return split.other_branch
+    return split.branch_of_key[low]
+
+
+def route(tree: Tree, X: np.ndarray) -> np.ndarray:
+    """The node where each row stops: a leaf, or a test that has no one branch for its value."""
+    # As one flat array with steps, rows or columns may lie together, and neither is copied.
+    X = X if X.flags.forc else np.ascontiguousarray(X)
+    flat, steps = X.ravel("K"), (X.shape[1], 1) if X.flags.c_contiguous else (1, len(X))
+    flat.flags.writeable = False
+    return _route(tree, flat, *steps, len(X))
 
 
 @compiled
-def route(tree: Tree, X: np.ndarray) -> np.ndarray:
-    """The node where each row stops: a leaf, or a test that has no branch for its value."""
-    nodes = np.zeros(len(X), np.uint32)
-    if tree.feature[0] == NONE:
-        return nodes
+def _route(tree: Tree, X: np.ndarray, row_step: int, column_step: int, n_rows: int) -> np.ndarray:
+    nodes, moving = np.zeros(n_rows, np.uint32), np.empty(ABREAST, np.uint32)
     # Rows descend side by side, so that the processor works on one while another waits for memory.
-    for start in range(0, len(X), ABREAST):
-        moving = np.arange(start, min(start + ABREAST, len(X))).astype(np.uint32)
-        n_moving = len(moving)
+    for start in range(0, n_rows if tree.n_children[0] else 0, ABREAST):
+        n_moving = min(ABREAST, n_rows - start)
+        for i in range(n_moving):
+            moving[i] = start + i
         while n_moving:
-            n_moving = _descend(tree, X, moving[:n_moving], nodes)
+            n_moving = _descend(tree, X, row_step, column_step, moving[:n_moving], nodes)
     return nodes
 
 
 @inner_loop
-def _descend(tree: Tree, X: np.ndarray, moving: np.ndarray, nodes: np.ndarray) -> int:
+def _descend(
+    tree: Tree,
+    X: np.ndarray,
+    row_step: int,
+    column_step: int,
+    moving: np.ndarray,
+    nodes: np.ndarray,
+) -> int:
     """Move rows down one level. Keep those that meet another test at the front, and count them."""
     kept = 0
     for i in range(len(moving)):
         row = moving[i]
         node = nodes[row]
-        value = X[row, tree.feature[node]]
-        if np.isnan(value):
-            branch = tree.gap_branch[node]
-        elif tree.first_level[node] == NONE:
-            branch = np.int32(value > tree.threshold[node])
+        value = X[np.uint64(np.int64(row) * row_step + tree.feature[node] * column_step)]
+        threshold = tree.threshold[node]
+        if np.isfinite(value - threshold):  # the usual case: a number, against a threshold
+            branch = int(value > threshold)
         else:
-            branch = tree.branch_of_level[tree.first_level[node] + int(value)]
-        if branch != NONE:
+            first, end = tree.first_key[node], tree.first_key[node] + tree.n_keys[node]
+            keys, branches = tree.keys[first:end], tree.branch_of_key[first:end]
+            gap, other = tree.gap_branch[node], tree.other_branch[node]
+            split = Split(0, 0, threshold, keys, branches, tree.exact[node], gap, other)
+            branch = branch_for(split, value)
+        if branch >= 0:
             nodes[row] = tree.first_child[node] + branch
-            moving[kept] = row
+            moving[np.uint32(kept)] = row
             kept += tree.feature[nodes[row]] != NONE
     return kept
+
+
+class Fork:
+    """A node's cases, dealt to the branches of a test. `statistics` has a line for each branch.
+
+    Under C4.5's rule, a case with no branch goes down them all, in fractions: by these `shares`,
+    or else by the weight of the cases that do have a branch.
+    """
+
+    def __init__(
+        self,
+        split: Split,
+        column: np.ndarray,
+        cases: Cases,
+        n_classes: int,
+        shares: np.ndarray | None = None,
+    ) -> None:
+        lines, self._ends, *dealt = _deal(split, column, cases, n_classes)
+        self._dealt, self.statistics = Cases(*dealt), lines[:-1]
+        self._n_placed = self._ends[-2]
+        self._shares = None
+        if split.other_branch == SHARED and (n_strays := len(cases.rows) - self._n_placed):
+            if shares is None:
+                known = self.statistics.sum(axis=1)
+                shares = known / known.sum() if known.any() else np.full(len(known), 1 / len(known))
+                if n_strays * np.count_nonzero(known) > MAX_FRACTIONS:
+                    raise ValueError(
+                        f"Sharing {n_strays:,} gaps among {len(known):,} categories is past the "
+                        f"limit of {MAX_FRACTIONS:,} fractional cases. Drop or group that column."
+                    )
+                shares[shares <= LEAST_SHARE] = 0
+            self._shares = shares
+            self.statistics += self._shares[:, None] * lines[-1]
+
+    def cases(self, branch: int) -> Cases:
+        rows, weights, y = self._dealt
+        own = slice(self._ends[branch - 1] if branch else 0, self._ends[branch])
+        if self._shares is None or not self._shares[branch]:
+            return Cases(rows[own], weights[own], y[own])
+        strays = slice(self._n_placed, None)
+        return Cases(
+            np.concatenate((rows[own], rows[strays])),
+            np.concatenate((weights[own], weights[strays] * self._shares[branch])),
+            np.concatenate((y[own], y[strays])),
+        )
+
+
+@compiled
+def _deal(
+    split: Split, column: np.ndarray, cases: Cases, n_classes: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Each branch's statistics and where its cases end, and the cases by branch, strays last."""
+    n, n_outputs = cases.y.shape
+    lines = np.zeros((split.n_branches + 1, (n_classes or MOMENTS) * n_outputs))
+    branches, ends = np.empty(n, np.uint32), np.zeros(split.n_branches + 1, np.uint32)
+    for i in range(n):
+        branch = branch_for(split, column[cases.rows[i]])
+        branches[i] = branch if branch >= 0 else split.n_branches
+        ends[branches[i]] += 1
+    start = 0
+    for branch in range(len(ends)):
+        ends[branch], start = start, start + ends[branch]
+    rows, weights, y = np.empty(n, np.uint32), np.empty(n), np.empty((n, n_outputs))
+    for i in range(n):
+        place = ends[branches[i]]
+        ends[branches[i]] += 1
+        rows[place], weights[place] = cases.rows[i], cases.weights[i]
+        for output in range(n_outputs):
+            y[place, output] = cases.y[i, output]
+            add_case(lines[branches[i]], n_classes, output, y[place, output], weights[place])
+    return lines, ends, rows, weights, y
+
+
+def flow(
+    tree: Tree, X: np.ndarray, rows: np.ndarray
+) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
+    """Each node that some rows of X reach, with those that reach it and the share of each."""
+    column = cache(lambda j: X[:, j].astype(np.float64))
+    waiting = [(0, Cases(rows.astype(np.uint32), np.ones(len(rows)), np.zeros((len(rows), 1))))]
+    while waiting:
+        node, cases = waiting.pop()
+        yield node, cases.rows, cases.weights
+        if children := tree.children(node):
+            split = tree.split(node)
+            shares = tree.weight[children.start : children.stop] / tree.weight[node]
+            fork = Fork(split, column(split.feature), cases, 1, shares)
+            for branch in np.flatnonzero(fork.statistics).tolist():
+                waiting.append((children[branch], fork.cases(branch)))
+
+
+def landings(tree: Tree, X: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    """Batches of (rows, the nodes where they end, their shares). A row's shares add up to 1."""
+    stops = route(tree, X)
+    shared = (tree.n_children[stops] > 0) & (tree.other_branch[stops] == SHARED)
+    whole = np.flatnonzero(~shared)
+    yield whole, stops[whole], np.ones(len(whole))
+    if len(whole) < len(X):
+        for node, rows, shares in flow(tree, X, np.flatnonzero(shared)):
+            if not tree.n_children[node]:
+                yield rows, np.full(len(rows), node), shares

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from treecourse.trees.jit import inner_loop
+from treecourse.jit import inner_loop
 
 RADIX_BITS = 11
 FEW = 48  # up to here, counting the smaller keys beats a radix sort
@@ -50,3 +50,22 @@ def _bit_length(number: int) -> int:
     while number >> bits:
         bits += 1
     return bits
+
+
+@inner_loop
+def sort_by(values: np.ndarray, order: np.ndarray) -> None:
+    """Fill `order` with the positions of the values from low to high, by Shell's sort."""
+    for k in range(len(order)):
+        order[k] = k
+    stride = len(order)
+    while stride > 1:
+        stride = stride // 3 | 1
+        for k in range(stride, len(order)):
+            moving = order[k]
+            while k >= stride and (values[order[k - stride]], order[k - stride]) > (
+                values[moving],
+                moving,
+            ):
+                order[k] = order[k - stride]
+                k -= stride
+            order[k] = moving

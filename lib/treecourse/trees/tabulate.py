@@ -4,31 +4,30 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treecourse.data.encode import Encoded
-from treecourse.trees.jit import inner_loop
+from treecourse.jit import formulas, helper, in_place, inner_loop
+from treecourse.trees import criteria
 from treecourse.trees.sort import RADIX_BITS, sort_keys
+
+formulas(criteria)
+
+MOMENTS = 3
+MAX_CELLS = 250_000_000
 
 
 class Examples(NamedTuple):
-    """A training set, in the form that the compiled loops read.
-
-    Row `i` adds `amounts[i]`, times its weight, to the statistics from `slots[i]` onwards. For
-    classes, the slot is the class and the amount is 1. A numeric target has one slot, 0, and the
-    amounts (1, y, y²).
-    """
+    """The attributes of a training set, in the form that the compiled loops read."""
 
     codes: np.ndarray  # [feature, row]
     gap_codes: np.ndarray  # [feature]: the code of a gap, which is one past the last value's
-    slots: np.ndarray
-    amounts: np.ndarray
-    n_statistics: int
+    n_classes: int  # 0 for a numeric target
 
 
 class Cases(NamedTuple):
-    """The rows at a node, each with its weight there."""
+    """The rows at a node, each with its weight there, and its target."""
 
     rows: np.ndarray
     weights: np.ndarray
+    y: np.ndarray  # [case, output]: a number, or the index of a class
 
 
 class Table(NamedTuple):
@@ -36,57 +35,84 @@ class Table(NamedTuple):
 
     codes: np.ndarray
     n_rows: np.ndarray
-    statistics: np.ndarray  # [line, s]
-    sides: np.ndarray  # room for scoring cuts
-    gains: np.ndarray
-    keys: np.ndarray  # room for sorting
-    spare: np.ndarray
+    statistics: np.ndarray  # [line, s]: class weights or moments, for one output after another
+    summed: np.ndarray  # room for the sum of some lines
+    keys: np.ndarray  # [2, case]: room for sorting
     buckets: np.ndarray
 
 
-def classified(data: Encoded, labels: np.ndarray, n_classes: int) -> Examples:
-    return Examples(data.codes, data.gap_codes, labels, np.ones((len(labels), 1)), n_classes)
+def all_cases(y: np.ndarray, weights: np.ndarray) -> Cases:
+    return Cases(np.arange(len(y), dtype=np.uint32), weights, y)
 
 
-def weighted(weights: np.ndarray) -> Cases:
-    """The cases at the root. A row of no weight is as good as absent."""
-    rows = np.flatnonzero(weights).astype(np.uint32)
-    return Cases(rows, weights[rows])
-
-
-def blank_table(examples: Examples) -> Table:
-    lines = examples.gap_codes.max() + 1
-    keys, spare = np.empty((2, len(examples.slots)), np.int64)
+def blank_table(examples: Examples, cases: Cases, n_values: int | None = None) -> Table:
+    """With room for `n_values`, or else for those of any attribute."""
+    lines = 1 + (int(examples.gap_codes.max()) if n_values is None else n_values)
+    n_statistics = (examples.n_classes or MOMENTS) * cases.y.shape[1]
+    if lines * n_statistics > MAX_CELLS:
+        raise ValueError(
+            f"A column's {lines - 1:,} different values, by {n_statistics:,} classes, are past the "
+            f"limit of {MAX_CELLS:,} counts. Round or bin the column, or merge classes."
+        )
     return Table(
         codes=np.empty(lines, np.int64),
         n_rows=np.empty(lines, np.int64),
-        statistics=np.empty((lines, examples.n_statistics)),
-        sides=np.empty((2, examples.n_statistics)),
-        gains=np.empty(lines),
-        keys=keys,
-        spare=spare,
+        statistics=np.empty((lines, n_statistics)),
+        summed=np.empty(n_statistics),
+        keys=np.empty((2, min(len(cases.rows), lines)), np.int64),
         buckets=np.empty(1 << RADIX_BITS, np.uint32),
     )
 
 
-@inner_loop
-def add_case(statistics: np.ndarray, examples: Examples, row: int, weight: float) -> None:
-    slot = examples.slots[row]
-    statistics[slot] += weight * examples.amounts[row, 0]
-    for a in range(1, examples.amounts.shape[1]):
-        statistics[slot + a] += weight * examples.amounts[row, a]
+def lines_of(
+    examples: Examples, cases: Cases, feature: int, table: Table
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """One attribute's codes, row counts and statistics, for Python to keep."""
+    n = _fill(examples, cases, feature, table)
+    return table.codes[:n].copy(), table.n_rows[:n].copy(), table.statistics[:n].copy()
+
+
+@in_place
+def _fill(examples: Examples, cases: Cases, feature: int, table: Table) -> int:
+    return tabulate(examples, cases, feature, table)
 
 
 @inner_loop
-def add_cases(statistics: np.ndarray, examples: Examples, cases: Cases) -> None:
-    for i in range(len(cases.rows)):
-        add_case(statistics, examples, cases.rows[i], cases.weights[i])
+def add_case(statistics: np.ndarray, n_classes: int, output: int, y: float, weight: float) -> None:
+    if n_classes:
+        statistics[np.uint32(output * n_classes + np.int32(y))] += weight
+    else:
+        first = np.uint32(output * MOMENTS)
+        statistics[first] += weight
+        statistics[first + 1] += weight * y
+        statistics[first + 2] += weight * y * y
+
+
+@inner_loop
+def add_cases(statistics: np.ndarray, n_classes: int, cases: Cases) -> None:
+    for output in range(cases.y.shape[1]):
+        for i in range(len(cases.rows)):
+            add_case(statistics, n_classes, output, cases.y[i, output], cases.weights[i])
+
+
+@inner_loop
+def clear(statistics: np.ndarray) -> None:
+    for s in range(len(statistics)):
+        statistics[s] = 0
+
+
+@inner_loop
+def sum_lines(table: Table, n_lines: int) -> None:
+    clear(table.summed)
+    for line in range(n_lines):
+        for s in range(len(table.summed)):
+            table.summed[s] += table.statistics[line, s]
 
 
 @inner_loop
 def tabulate(examples: Examples, cases: Cases, feature: int, table: Table) -> int:
     """Fill the table for one attribute at one node, and return its number of lines."""
-    if examples.gap_codes[feature] <= 2 * len(cases.rows):
+    if examples.gap_codes[feature] <= 2 * len(cases.rows) + 32:
         return _by_counting(examples, cases, feature, table)
     return _by_sorting(examples, cases, feature, table)
 
@@ -95,44 +121,42 @@ def tabulate(examples: Examples, cases: Cases, feature: int, table: Table) -> in
 def _by_counting(examples: Examples, cases: Cases, feature: int, table: Table) -> int:
     """With few values, give each a line, then close up the lines that stayed empty."""
     codes, n_codes = examples.codes[feature], examples.gap_codes[feature] + 1
+    clear(table.n_rows[:n_codes])
     for code in range(n_codes):
-        _clear(table, code)
-    for i in range(len(cases.rows)):
-        code = codes[cases.rows[i]]
-        table.n_rows[code] += 1
-        add_case(table.statistics[code], examples, cases.rows[i], cases.weights[i])
+        clear(table.statistics[code])
+    for output in range(cases.y.shape[1]):
+        for i in range(len(cases.rows)):
+            code = codes[cases.rows[i]]
+            table.n_rows[code] += output == 0
+            line = table.statistics[code]
+            add_case(line, examples.n_classes, output, cases.y[i, output], cases.weights[i])
     lines = 0
     for code in range(n_codes):
         if table.n_rows[code]:
             table.codes[lines], table.n_rows[lines] = code, table.n_rows[code]
-            for s in range(examples.n_statistics):
+            for s in range(table.statistics.shape[1]):
                 table.statistics[lines, s] = table.statistics[code, s]
             lines += 1
     return lines
 
 
-@inner_loop
+@helper
 def _by_sorting(examples: Examples, cases: Cases, feature: int, table: Table) -> int:
     """With more values than cases, sort the cases, and start a line at each new value."""
-    codes, n = examples.codes[feature], len(cases.rows)
-    for i in range(n):
-        table.keys[i] = np.int64(codes[cases.rows[i]]) << 32 | i
-    moved = sort_keys(table.keys[:n], table.spare, table.buckets, examples.gap_codes[feature])
-    keys = table.spare if moved else table.keys
+    codes, keys = examples.codes[feature], table.keys[0, : len(cases.rows)]
+    for i in range(len(keys)):
+        keys[i] = np.int64(codes[cases.rows[i]]) << 32 | i
+    if sort_keys(keys, table.keys[1], table.buckets, examples.gap_codes[feature]):
+        keys = table.keys[1]
     line, previous = -1, -1
-    for k in range(n):
-        code, case = keys[k] >> 32, np.uint32(keys[k] & 0xFFFFFFFF)
+    for k in range(len(cases.rows)):
+        code, i = keys[k] >> 32, np.uint32(keys[k] & 0xFFFFFFFF)
         if code != previous:
             line, previous = line + 1, code
-            _clear(table, line)
-            table.codes[line] = code
+            table.codes[line], table.n_rows[line] = code, 0
+            clear(table.statistics[line])
         table.n_rows[line] += 1
-        add_case(table.statistics[line], examples, cases.rows[case], cases.weights[case])
+        for output in range(cases.y.shape[1]):
+            sums = table.statistics[line]
+            add_case(sums, examples.n_classes, output, cases.y[i, output], cases.weights[i])
     return line + 1
-
-
-@inner_loop
-def _clear(table: Table, line: int) -> None:
-    table.n_rows[line] = 0
-    for s in range(table.statistics.shape[1]):
-        table.statistics[line, s] = 0.0

@@ -1,31 +1,85 @@
 """The one tree that every learner grows: flat arrays with an entry for each node."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.special import entr
 
-NONE = -1
+NONE = -1  # as a branch: the row stops at this node
+SHARED = -2  # as a branch: a fraction of the row goes down each one
+
+NO_KEYS, NO_BRANCHES = np.zeros(0), np.zeros(0, np.int32)
+
+
+class Split(NamedTuple):
+    """A test on one column, whose categories it knows by their codes.
+
+    With no `keys`, `value <= threshold` takes branch 0 and the rest branch 1. Otherwise a value
+    takes the branch of the first key that is not below it: so keys are the upper ends of intervals
+    or, if they must match `exact`ly, categories.
+    """
+
+    feature: int
+    n_branches: int
+    threshold: float = np.nan
+    keys: np.ndarray = NO_KEYS
+    branch_of_key: np.ndarray = NO_BRANCHES
+    exact: bool = False
+    gap_branch: int = NONE  # where the gaps in training went
+    other_branch: int = NONE  # for whatever else has no branch
+
+
+def by_level(feature: int, n_levels: int, own_gap: bool = False, other: int = NONE) -> Split:
+    """A branch for each category, and then one for gaps if they have their own."""
+    levels, gap = np.arange(n_levels, dtype=np.int32), n_levels if own_gap else NONE
+    return Split(
+        feature, n_levels + own_gap, np.nan, levels.astype(float), levels, True, gap, other
+    )
+
+
+def by_interval(feature: int, bounds: np.ndarray, gap_branch: int = NONE) -> Split:
+    """A branch for each interval between the bounds. Gaps join one, or have the next."""
+    keys = np.append(bounds, np.inf)
+    n_branches, intervals = max(len(keys), gap_branch + 1), np.arange(len(keys), dtype=np.int32)
+    return Split(feature, n_branches, np.nan, keys, intervals, False, gap_branch)
 
 
 class Tree(NamedTuple):
     """Node 0 is the root. A node's children are neighbours, and come after it.
 
-    A numeric test sends `value <= threshold` down branch 0 and the rest down branch 1. A test on
-    categories looks each one up in its own stretch of `branch_of_level`, which serves for one
-    branch per level, for two subsets and for merged groups alike.
+    The first fields are each node's `Split`, whose keys are a stretch of the last two.
     """
 
-    feature: np.ndarray  # the column that is tested; NONE at a leaf
-    threshold: np.ndarray
-    first_level: np.ndarray  # where the node's stretch starts; NONE for a threshold
-    gap_branch: np.ndarray  # for a missing or unseen value; NONE stops the row at this node
-    first_child: np.ndarray
+    feature: np.ndarray  # NONE at a leaf
     n_children: np.ndarray
-    statistics: np.ndarray  # [node, s]: sums over the training rows, such as class weights
-    branch_of_level: np.ndarray
+    threshold: np.ndarray
+    first_key: np.ndarray
+    n_keys: np.ndarray
+    exact: np.ndarray
+    gap_branch: np.ndarray
+    other_branch: np.ndarray
+    first_child: np.ndarray
+    weight: np.ndarray  # of the training rows
+    impurity: np.ndarray
+    statistics: np.ndarray  # [node, s]: the weight of each class, or each target's weighted sum
+    keys: np.ndarray
+    branch_of_key: np.ndarray
 
     def children(self, node: int) -> range:
         return range(self.first_child[node], self.first_child[node] + self.n_children[node])
+
+    def split(self, node: int) -> Split:
+        stretch = slice(self.first_key[node], self.first_key[node] + self.n_keys[node])
+        return Split(
+            int(self.feature[node]),
+            int(self.n_children[node]),
+            float(self.threshold[node]),
+            self.keys[stretch],
+            self.branch_of_key[stretch],
+            bool(self.exact[node]),
+            int(self.gap_branch[node]),
+            int(self.other_branch[node]),
+        )
 
     @property
     def n_leaves(self) -> int:
@@ -47,30 +101,73 @@ class Tree(NamedTuple):
         return max(depths)
 
     @property
-    def proportions(self) -> np.ndarray:
-        """Each node's class distribution. A leaf that no row reached takes its parent's."""
-        empty = ~self.statistics.any(axis=1, keepdims=True)
-        counts = np.where(empty, self.statistics[self.parents], self.statistics)
-        return counts / counts.sum(axis=1, keepdims=True)
+    def value(self) -> np.ndarray:
+        """Each node's class shares, or means. A leaf that no row reached takes its parent's."""
+        if self.weight.all():
+            return self.statistics / self.weight[:, None]
+        source = np.where(self.weight > 0, np.arange(len(self.weight)), self.parents)
+        return self.statistics[source] / self.weight[source, None]
+
+    def summed_below(self, amounts: np.ndarray) -> list[Any]:
+        """Each node's amount, plus those of all the nodes under it."""
+        sums, parents = amounts.tolist(), self.parents.tolist()
+        for node in range(len(sums) - 1, 0, -1):
+            sums[parents[node]] += sums[node]
+        return sums
+
+    def take_test(self, node: int, child: int) -> None:
+        """Give a node its child's test and children, in place."""
+        for field in self[: self._fields.index("weight")]:
+            field[node] = field[child]
+
+    def with_counts(self, counts: np.ndarray) -> "Tree":
+        """The same tests over these class counts, with entropy as the impurity."""
+        weight = counts.sum(axis=1)
+        bits = entr(counts / np.where(weight > 0, weight, 1)[:, None]).sum(axis=1) / np.log(2)
+        return self._replace(weight=weight, impurity=bits, statistics=counts)
+
+    def copy(self) -> "Tree":
+        return Tree(*(field.copy() for field in self))
+
+    def cut_at(self, nodes: np.ndarray | list[int]) -> "Tree":
+        """Make leaves of these nodes. What the root no longer reaches goes, and the rest close up."""
+        n_children = self.n_children.copy()
+        n_children[nodes] = 0
+        reached, splits = np.zeros(len(n_children), bool), np.flatnonzero(n_children)
+        reached[0] = True
+        for node, first, n in np.c_[splits, self.first_child[splits], n_children[splits]].tolist():
+            if reached[node]:
+                reached[first : first + n] = True
+        tree = self._replace(
+            feature=np.where(n_children > 0, self.feature, NONE),
+            n_children=n_children,
+            first_child=(reached.cumsum(dtype=np.int32) - 1)[self.first_child],
+        )
+        return Tree(*(field[reached] for field in tree[:-2]), *tree[-2:])
 
 
-def leaves(statistics: np.ndarray) -> Tree:
-    """A leaf for each row of `statistics`, for a grower to link up."""
-    n = len(statistics)
+def leaves(n: int) -> Tree:
+    """Nodes for a grower to link up and give their sums."""
     return Tree(
         feature=np.full(n, NONE, np.int32),
-        threshold=np.full(n, np.nan),
-        first_level=np.full(n, NONE, np.int32),
-        gap_branch=np.full(n, NONE, np.int32),
-        first_child=np.zeros(n, np.int32),
         n_children=np.zeros(n, np.int32),
-        statistics=statistics,
-        branch_of_level=np.zeros(0, np.int32),
+        threshold=np.full(n, np.nan),
+        first_key=np.zeros(n, np.int32),
+        n_keys=np.zeros(n, np.int32),
+        exact=np.zeros(n, bool),
+        gap_branch=np.full(n, NONE, np.int32),
+        other_branch=np.full(n, NONE, np.int32),
+        first_child=np.zeros(n, np.int32),
+        weight=np.zeros(0),
+        impurity=np.zeros(0),
+        statistics=np.zeros((0, 0)),
+        keys=NO_KEYS,
+        branch_of_key=NO_BRANCHES,
     )
 
 
-def threshold_labels(threshold: float) -> list[str]:
-    """The two branches of a numeric test, in words."""
-    if threshold == np.inf:
-        return ["known", "missing"]
-    return [f"≤ {threshold:.12g}", f"> {threshold:.12g}"]
+def midpoints(low: np.ndarray, high: np.ndarray) -> np.ndarray:
+    """The thresholds between pairs of values. Infinity parts every number from the gaps."""
+    middle = low / 2 + high / 2
+    # Between adjacent floats the middle can round up, and would then send `high` to the left.
+    return np.where(np.isnan(high), np.inf, np.where(middle == high, low, middle))

@@ -1,0 +1,146 @@
+"""Thresholds on the columns with few values: one pass over a node's cases counts them all."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from treecourse.jit import compiled, inner_loop
+from treecourse.trees.criteria import ENTROPY, GINI, VARIANCE
+from treecourse.trees.cuts import LEFT, RIGHT, Bar, Cut
+from treecourse.trees.sweep import Sweep, x_log_x
+from treecourse.trees.tabulate import Cases, Examples, clear
+
+ROWS, WEIGHT, TOTALS = range(3)  # the totals are each class's weight, or the weighted target
+
+
+class Histogram(NamedTuple):
+    """The columns' tables, end to end. A column with gaps has two: gaps last, and gaps first."""
+
+    tables: np.ndarray  # the tables of attribute j are tables[j] up to tables[j + 1]
+    starts: np.ndarray  # the lines of table t are starts[t] up to starts[t + 1]
+    bins: np.ndarray  # [row, table]: the row's line, counted from the table's start
+    sums: np.ndarray  # [statistic, line]
+    sides: np.ndarray  # [side, statistic, line], for a cut after that line
+    costs: np.ndarray
+
+
+def most_values(examples: Examples, cases: Cases, criterion: int) -> int:
+    """The number of values up to which counting a column beats keeping it sorted."""
+    if cases.y.shape[1] > 1 or criterion not in (GINI, ENTROPY, VARIANCE):
+        return -1
+    return min(64, 256 // examples.n_classes) if examples.n_classes else 32
+
+
+def new_histogram(examples: Examples, counted: np.ndarray) -> Histogram:
+    tables, starts, bins = _lay_out(examples, counted)
+    shape = TOTALS + max(examples.n_classes, 1), starts[-1]
+    return Histogram(
+        tables, starts, bins, np.empty(shape), np.zeros((2, *shape)), np.empty(shape[1])
+    )
+
+
+@compiled
+def _lay_out(examples: Examples, counted: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    n_features, n_rows = examples.codes.shape
+    tables, starts = np.zeros(n_features + 1, np.uint32), np.zeros(2 * n_features + 1, np.uint32)
+    for j in range(n_features):
+        has_gaps = False
+        for row in range(n_rows if counted[j] else 0):
+            has_gaps |= examples.codes[j, row] == examples.gap_codes[j]
+        tables[j + 1] = tables[j] + counted[j] + has_gaps
+        for t in range(tables[j], tables[j + 1]):
+            starts[t + 1] = starts[t] + examples.gap_codes[j] + has_gaps
+    bins = np.empty((n_rows, tables[-1]), np.uint8)
+    for first in range(0, n_rows, 1024):  # a block of rows at a time stays in the cache
+        for j in range(n_features):
+            codes, gap = examples.codes[j, first : first + 1024], examples.gap_codes[j]
+            for t in range(tables[j], tables[j + 1]):
+                lines, gaps_first = bins[first:, t], t > tables[j]
+                for i in range(len(codes)):
+                    lines[i] = 0 if gaps_first and codes[i] == gap else codes[i] + gaps_first
+    return tables, starts[: tables[-1] + 1], bins
+
+
+@inner_loop
+def score_cuts(
+    histogram: Histogram, cases: Cases, n_classes: int, node_cost: float, sweep: Sweep, bar: Bar
+) -> None:
+    """Fill `histogram.costs` for one node."""
+    sums, sides, costs = histogram.sums, histogram.sides, histogram.costs
+    first = ROWS if bar.min_leaf > 1 else WEIGHT  # any side with weight has one row
+    for s in range(first, len(sums)):
+        clear(sums[s])
+    _count(histogram, cases, n_classes, first == ROWS)
+    for s in range(first, len(sums)):
+        _accumulate(sums[s], histogram.starts, sides[LEFT, s], sides[RIGHT, s])
+
+    left, right = sides[LEFT, WEIGHT], sides[RIGHT, WEIGHT]
+    for line in range(len(costs)):
+        costs[line] = node_cost if (left[line] > 0) & (right[line] > 0) else np.inf
+    for line in range(len(costs) if first == ROWS else 0):
+        if min(sides[LEFT, ROWS, line], sides[RIGHT, ROWS, line]) < bar.min_leaf:
+            costs[line] = np.inf
+    if sweep.criterion == ENTROPY:  # a side costs n log n - Σ count log count
+        for line in range(len(costs)):
+            if sums[WEIGHT, line] > 0 and costs[line] < np.inf:
+                bits = 0.0
+                for side in range(2):
+                    bits += x_log_x(sides[side, WEIGHT, line], sweep)
+                    for s in range(TOTALS, len(sums)):
+                        bits -= x_log_x(sides[side, s, line], sweep)
+                costs[line] = bits
+            else:
+                costs[line] = np.inf
+    else:  # Gini is the variance of a class's 0 or 1: a split saves n m / (n + m) × (the means' difference)²
+        for s in range(TOTALS, len(sums)):
+            on_left, on_right = sides[LEFT, s], sides[RIGHT, s]
+            for line in range(len(costs)):
+                n, m = left[line], right[line]
+                apart = on_left[line] * m - on_right[line] * n
+                costs[line] -= apart * apart / max(n * m * (n + m), 1e-300)
+
+
+@inner_loop
+def _count(histogram: Histogram, cases: Cases, n_classes: int, rows_too: bool) -> None:
+    sums, starts = histogram.sums, histogram.starts
+    for i in range(len(cases.rows)):
+        bins, weight, y = histogram.bins[cases.rows[i]], cases.weights[i], cases.y[i, 0]
+        if n_classes:
+            own = sums[TOTALS + np.uint32(y)]
+            for t in range(len(bins)):
+                own[starts[t] + bins[t]] += weight
+        else:
+            for t in range(len(bins)):
+                line = starts[t] + bins[t]
+                sums[WEIGHT, line] += weight
+                sums[TOTALS, line] += weight * y
+        for t in range(len(bins) if rows_too else 0):
+            sums[ROWS, starts[t] + bins[t]] += 1
+    for s in range(TOTALS, TOTALS + n_classes):
+        own, weights = sums[s], sums[WEIGHT]
+        for line in range(len(own)):
+            weights[line] += own[line]
+
+
+@inner_loop
+def _accumulate(lines: np.ndarray, starts: np.ndarray, left: np.ndarray, right: np.ndarray) -> None:
+    """Running sums from both ends of each table."""
+    for t in range(len(starts) - 1):
+        up = down = 0.0
+        for line in range(starts[t], starts[t + 1]):
+            mirror = np.uint32(starts[t] + starts[t + 1] - 1 - line)
+            up += lines[line]
+            left[line], right[mirror] = up, down
+            down += lines[mirror]
+
+
+@inner_loop
+def cut_histogram(best: Cut, feature: int, histogram: Histogram, bar: Bar) -> Cut:
+    """The best of an attribute's scored cuts, if it beats `best`."""
+    for t in range(histogram.tables[feature], histogram.tables[feature + 1]):
+        gaps_first, start = t > histogram.tables[feature], histogram.starts[t]
+        for line in range(np.uint32(start + gaps_first), histogram.starts[t + 1]):
+            if histogram.costs[line] < best.cost - bar.tie:
+                below = np.int64(line) - start - gaps_first
+                best = Cut(histogram.costs[line], feature, below, LEFT if gaps_first else RIGHT)
+    return best

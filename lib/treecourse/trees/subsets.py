@@ -1,0 +1,77 @@
+"""The best way to share a column's categories between two sides. A gap is one more category."""
+
+import numpy as np
+
+from treecourse.jit import helper, inner_loop
+from treecourse.trees.criteria import STANDARD_DEVIATION, VARIANCE, weight
+from treecourse.trees.cuts import Bar
+from treecourse.trees.sort import sort_by
+from treecourse.trees.sweep import Sweep, cost, sweep_lines
+from treecourse.trees.tabulate import MOMENTS, Cases, Examples, Table, clear, tabulate
+
+MAX_TRIED_IN_FULL = 12
+
+
+@helper
+def best_subset(
+    least: float,
+    examples: Examples,
+    cases: Cases,
+    feature: int,
+    table: Table,
+    sweep: Sweep,
+    bar: Bar,
+    pairs: np.ndarray,
+) -> tuple[float, int]:
+    """If two sets cost under `least`, write their (code, side) `pairs`. Returns cost and count.
+
+    With two classes, or variance, the best sets are the two ends of the categories sorted by their
+    mean target (Breiman et al. 1984), so L - 1 cuts stand in for 2^(L-1) - 1. Otherwise all are
+    tried, unless they are too many: then the categories are sorted by each class's share in turn.
+    """
+    n_lines = tabulate(examples, cases, feature, table)
+    lines, numeric = table.statistics[:n_lines], sweep.criterion >= VARIANCE
+    sortable = (
+        lines.shape[1] == (MOMENTS if numeric else 2) and sweep.criterion != STANDARD_DEVIATION
+    )
+    if not sortable and n_lines <= MAX_TRIED_IN_FULL:
+        return _try_every_subset(least, table, n_lines, sweep, bar, pairs), n_lines
+
+    order, means = sweep.order[:n_lines], sweep.costs[:n_lines]
+    for s in range(int(numeric), lines.shape[1], MOMENTS if numeric or sortable else 1):
+        for line in range(n_lines):
+            means[line] = lines[line, s] / weight(lines[line], sweep.criterion)
+        sort_by(means, order)
+        sweep_lines(lines, order, sweep)
+        last_left, n_left = -1, 0
+        for k in range(n_lines - 1):
+            n_left += table.n_rows[order[k]]
+            fits = bar.min_leaf <= n_left <= len(cases.rows) - bar.min_leaf
+            if fits and sweep.costs[k] < least - bar.tie:
+                least, last_left = sweep.costs[k], k
+        for k in range(n_lines if last_left >= 0 else 0):
+            pairs[order[k], 0], pairs[order[k], 1] = table.codes[order[k]], k > last_left
+    return least, n_lines
+
+
+@inner_loop
+def _try_every_subset(
+    least: float, table: Table, n_lines: int, sweep: Sweep, bar: Bar, pairs: np.ndarray
+) -> float:
+    """Each bit of `subset` is a category's side. The first category stays on the left."""
+    for subset in range(2, 1 << n_lines, 2):
+        summed = 0.0
+        for side in range(2):
+            clear(sweep.side)
+            n_rows = 0
+            for line in range(n_lines):
+                if subset >> line & 1 == side:
+                    n_rows += table.n_rows[line]
+                    for s in range(len(sweep.side)):
+                        sweep.side[s] += table.statistics[line, s]
+            summed += cost(sweep.side, sweep) if n_rows >= bar.min_leaf else np.inf
+        if summed < least - bar.tie:
+            least = summed
+            for line in range(n_lines):
+                pairs[line, 0], pairs[line, 1] = table.codes[line], subset >> line & 1
+    return least
