@@ -1,69 +1,180 @@
-"""ID3 and CART beside scikit-learn's tree, one thread each, fully grown."""
+"""The learners beside scikit-learn and Weka, one thread each: `learners.py [TABLE ...]`."""
 
+import os
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import tracemalloc
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.base import is_classifier
+from sklearn.compose import make_column_transformer
 from sklearn.datasets import make_classification
+from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+from threadpoolctl import threadpool_limits
 
 import treecourse as tc
-from timing import compared, print_table, side_by_side
+from timing import compared, print_table, seconds, side_by_side
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+import weka
+
+SIZES = (1_000, 10_000, 100_000, 1_000_000)
+HELD_OUT = 20_000
+KINDS = {
+    "continuous": lambda X: X,
+    "10 values": lambda X: X.round().clip(-4, 5),
+    "2 values": lambda X: (X > 0).astype(float),
+}
+Rows = Iterator[list[str]]
 
 
-def simulated(n_rows: int) -> tuple[np.ndarray, np.ndarray]:
-    return make_classification(n_rows, 20, n_informative=8, n_classes=3, random_state=n_rows)
-
-
-def cart_tables() -> Iterator[tuple[str, Any, Any]]:
-    for name in ("iris", "breast_cancer_wisconsin", "adult_train"):
-        X, y = tc.datasets.load_xy(name)
-        yield name, X.select_dtypes("number"), y
-    for n_rows in (1_250, 12_500, 125_000):
-        yield "continuous", *simulated(n_rows)
-    X, y = simulated(125_000)
-    yield "whole numbers", X.round(), y
-
-
-def id3_tables() -> Iterator[tuple[str, Any, Any]]:
-    for name in ("weather_nominal", "vote", "credit_g", "adult_train"):
-        X, y = tc.datasets.load_xy(name)
-        yield name, X.select_dtypes(exclude="number").fillna("unknown"), y
-    X, y = simulated(125_000)
-    yield "four levels", pd.DataFrame(np.digitize(X, [-1, 0, 1])).astype("category"), y
-
-
-def race(learner: str, table: str, X: Any, y: Any, ours: Any, theirs: Any) -> list[str]:
-    """Fit on four rows in five, score on the fifth, and time predicting them all."""
-    held_out = np.arange(len(y)) % 5 == 4
-    train, test = (X[~held_out], y[~held_out]), (X[held_out], y[held_out])
-    fit = side_by_side(lambda: ours.fit(*train), lambda: theirs.fit(*train))
-    predict = side_by_side(lambda: ours.predict(X), lambda: theirs.predict(X), budget=0.5)
-    shape = "{:,} x {}".format(*train[0].shape)
-    accuracy = f"{ours.score(*test):.3f} / {theirs.score(*test):.3f}"
-    return [learner, table, shape, *compared(*fit), compared(*predict)[-1], accuracy]
-
-
-def races() -> Iterator[list[str]]:
+def carts() -> Iterator[tuple[str, Any, Any]]:
     for criterion in ("gini", "entropy"):
-        for table in cart_tables():
-            theirs = DecisionTreeClassifier(criterion=criterion, random_state=0)
-            yield race(f"CART, {criterion}", *table, tc.CARTClassifier(criterion), theirs)
-    for table in id3_tables():
-        theirs = make_pipeline(
-            OneHotEncoder(sparse_output=False, handle_unknown="ignore", dtype=np.float32),
-            DecisionTreeClassifier(criterion="entropy", random_state=0),
+        yield criterion, tc.CARTClassifier(criterion), DecisionTreeClassifier(criterion=criterion)
+    yield "regression", tc.CARTRegressor(), DecisionTreeRegressor()
+
+
+def peak_bytes(model: Any, X: Any, y: Any) -> int:
+    tracemalloc.start()
+    model.fit(X, y)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def race(ours: Any, theirs: Any, train: tuple[Any, Any], test: tuple[Any, Any]) -> list[Any]:
+    """Our seconds to fit, and then the cells of a row."""
+    fit = side_by_side(lambda: ours.fit(*train), lambda: theirs.fit(*train), budget=1)
+    predict = side_by_side(
+        lambda: ours.predict(test[0]), lambda: theirs.predict(test[0]), budget=0.3
+    )
+    scores = f"{ours.score(*test):.3f} / {theirs.score(*test):.3f}"
+    return [fit[0], *compared(*fit), compared(*predict)[-1], scores]
+
+
+def simulated() -> Rows:
+    """Each size is the first rows of one table, so that only the number of rows changes."""
+    table, classes = make_classification(
+        SIZES[-1] + HELD_OUT, 20, n_informative=8, n_classes=3, random_state=7
+    )
+    amounts = table[:, 0] * table[:, 1] + np.sin(table[:, 2]) + classes
+    for kind, recode in KINDS.items():
+        X = recode(table)
+        for name, ours, theirs in carts():
+            y, before = classes if is_classifier(ours) else amounts, None
+            ours.fit(X[:100], y[:100])
+            for n in SIZES:
+                took, *cells = race(ours, theirs, (X[:n], y[:n]), (X[-HELD_OUT:], y[-HELD_OUT:]))
+                growth, before = f"{took / before:.1f}x" if before else "", took
+                memory = f"{peak_bytes(ours, X[:n], y[:n]) / X[:n].nbytes:.1f}x"
+                yield [kind, name, f"{n:,}", *cells, growth, memory]
+
+
+def one_hot(tree: Any, X: pd.DataFrame) -> Any:
+    text = X.select_dtypes(exclude="number").columns.tolist()
+    encoder = OneHotEncoder(sparse_output=False, handle_unknown="ignore", dtype=np.float32)
+    steps = make_column_transformer((encoder, text), remainder="passthrough")
+    return make_pipeline(steps, tree) if text else tree
+
+
+def course() -> Rows:
+    """DataFrames as they come. Every fifth row is held out, except from the 14-row table."""
+    entropy = DecisionTreeClassifier(criterion="entropy")
+    races = [
+        *((n, tc.CARTClassifier(), DecisionTreeClassifier()) for n in CLASSIFIED),
+        *((n, tc.CARTRegressor(), DecisionTreeRegressor()) for n in ("sat_gpa", "abalone")),
+        *((n, tc.ID3Classifier(), entropy) for n in ("vote", "credit_g", "adult_train")),
+        *(
+            (n, tc.LinearRegression(), LinearRegression())
+            for n in ("advertising_simulated", "abalone")
+        ),
+    ]
+    for name, ours, theirs in races:
+        X, y = tc.datasets.load_xy(name)
+        if isinstance(ours, tc.ID3Classifier):
+            X = X.select_dtypes(exclude="number")
+        if name == "weather_numeric":
+            X = X.select_dtypes("number")
+        held_out = np.arange(len(y)) % 5 == 4
+        train, test = (X[~held_out], y[~held_out]), (X[held_out], y[held_out])
+        if len(y) == 14:
+            train = test = X, y
+        cells = race(ours, one_hot(theirs, X), train, test)[1:]
+        yield [type(ours).__name__, name, "{:,} x {}".format(*train[0].shape), *cells]
+
+
+def against_weka() -> Rows:
+    X, y = tc.datasets.load_xy("adult_train")
+    for learner, options, ours in (
+        ("trees.J48", "", tc.C45Classifier()),
+        ("trees.J48", "-U", tc.C45Classifier(prune=False)),
+        ("rules.OneR", "", tc.OneRClassifier()),
+    ):
+        said = [weka.run(learner, options, X, y) for _ in range(3)]
+        theirs = [float(re.findall(r"build model: ([\d.]+)", text)[0]) for text in said]
+        [took] = side_by_side(lambda ours=ours: ours.fit(X, y))
+        yield [f"`{ours}`", *compared(took, statistics.median(theirs))]
+
+
+def others() -> Rows:
+    X, y = tc.datasets.load_xy("adult_train")
+    test = tc.datasets.load_xy("adult_test")
+    cart, c45 = tc.CARTClassifier().fit(X, y), tc.C45Classifier(prune=False).fit(X, y)
+    for what, action in {
+        "`CHAIDClassifier().fit`": lambda: tc.CHAIDClassifier().fit(X, y),
+        "`C45Classifier(prune=False).predict`, 16,281 rows": lambda: c45.predict(test[0]),
+        "`prune.reduced_error`, CART": lambda: tc.prune.reduced_error(cart, *test),
+        "`prune.cost_complexity`, CART": lambda: tc.prune.cost_complexity(cart),
+        "`prune.cross_validated`, CART, 10 folds": lambda: tc.prune.cross_validated(cart, X, y),
+        "`prune.error_based`, C4.5": lambda: tc.prune.error_based(c45, X, y),
+        "`show_working`, C4.5's root": lambda: str(tc.show_working(X, y, model=c45)),
+    }.items():
+        yield [what, f"{side_by_side(action)[0]:.2f}"]
+    with tempfile.TemporaryDirectory() as empty:
+        command, cold = (
+            [sys.executable, "-m", "treecourse.warm_up"],
+            os.environ | {"NUMBA_CACHE_DIR": empty},
         )
-        yield race("ID3", *table, tc.ID3Classifier(), theirs)
+        for what in ("with an empty cache", "again"):
+            took = seconds(
+                lambda: subprocess.run(command, env=cold, capture_output=True, check=True)
+            )
+            yield [f"`python -m treecourse.warm_up`, {what}", f"{took:.2f}"]
 
 
-def main() -> None:
-    fit = ["Fit, ms", "scikit-learn, ms", "Fit speed", "Predict speed"]
-    print_table(["Learner", "Table", "Training size", *fit, "Accuracy, ours / theirs"], races())
-
+CLASSIFIED = (
+    "weather_numeric",
+    "iris",
+    "penguins",
+    "breast_cancer_wisconsin",
+    "credit_g",
+    "adult_train",
+)
+RACE = ["Fit, ms", "scikit-learn, ms", "Fit speed", "Predict speed", "Score, ours / theirs"]
+TABLES = {
+    "simulated": (
+        ["Columns", "CART", "Rows", *RACE, "Time for 10x rows", "Peak memory"],
+        simulated,
+    ),
+    "course": (["Learner", "Table", "Training size", *RACE], course),
+    "weka": (["Learner", "Fit, ms", "Weka, ms", "Speed"], against_weka),
+    "others": (["On Adult", "Seconds"], others),
+}
 
 if __name__ == "__main__":
-    main()
+    with threadpool_limits(1):
+        for name in sys.argv[1:] or TABLES:
+            if name == "weka" and not weka.JAR.exists():
+                print("\nThe race with Weka needs Debian's package: apt-get install weka")
+            else:
+                print_table(TABLES[name][0], TABLES[name][1]())

@@ -13,8 +13,10 @@ def seconds(action: Callable[[], object]) -> float:
 
 def side_by_side(*actions: Callable[[], object], budget: float = 2.0) -> list[float]:
     """The median seconds of each action. They take turns, so that drift hits them alike."""
-    rounds = max(3, min(200, int(budget / sum(map(seconds, actions)))))
-    times = [[seconds(action) for action in actions] for _ in range(rounds)]
+    first = [seconds(action) for action in actions]
+    rounds = max(3, min(200, int(budget / sum(first))))
+    slow = sum(first) > 10  # then one run is enough, and warming up counts for little
+    times = [first] if slow else [[seconds(action) for action in actions] for _ in range(rounds)]
     return [statistics.median(column) for column in zip(*times, strict=True)]
 
 

@@ -1,9 +1,18 @@
+import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 
 from helpers import COURSE
 from treecourse.staff.demo import copy_of
+
+
+def pytest_configure(config):
+    """Compile once, as `treecourse start` does, and not in every worker and kernel."""
+    if not hasattr(config, "workerinput") and not os.environ.get("NUMBA_DISABLE_JIT"):
+        subprocess.run([sys.executable, "-m", "treecourse.warm_up"], check=True)
 
 
 @pytest.fixture(scope="session")

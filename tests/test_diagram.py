@@ -1,12 +1,16 @@
+import re
+from base64 import b64decode
 from itertools import pairwise
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from sklearn.exceptions import NotFittedError
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import treecourse as tc
 from treecourse.check.draws import Draws
+from treecourse.figures.boxes import reader_for
 from treecourse.figures.layout import lay_out
 from treecourse.figures.outline import outline
 
@@ -37,7 +41,7 @@ def test_labels_stay_text():
 @pytest.mark.parametrize("seed", range(20))
 def test_boxes_never_overlap_and_parents_sit_over_their_children(seed):
     draws = Draws(seed)
-    root = outline(draws.tree(5)[0], max_depth=5)
+    root = outline(reader_for(draws.tree(5)[0]), max_depth=5)
     widths = {box: draws.uniform(10, 200) for box in root.walk()}
     places, width = lay_out(root, widths.get)
     for depth in range(6):
@@ -50,10 +54,9 @@ def test_boxes_never_overlap_and_parents_sit_over_their_children(seed):
 
 
 def test_a_large_tree_is_folded_and_says_so():
-    ids = np.arange(5000)
-    assert "4,960 branches folded" in texts(
-        tc.draw(tc.ID3Classifier().fit({"id": ids.astype(str)}, ids % 2))
-    )
+    ids = np.arange(5100)
+    shown = texts(tc.draw(tc.ID3Classifier().fit({"id": ids.astype(str)}, ids > 0)))
+    assert {"4,999 leaves", "100 branches folded"} <= set(shown)
     cycle = {"attribute": "a", "branches": {}}
     cycle["branches"].update(x=cycle, y=cycle)
     assert "2 branches folded" in texts(tc.draw(cycle))
@@ -73,3 +76,82 @@ def test_what_cannot_be_drawn_is_named():
         tc.draw(tc.ID3Classifier())
     with pytest.raises(ValueError, match="'feature', 'children'"):
         tc.draw({"feature": "a", "children": []})
+    model = tc.CARTClassifier().fit([[0], [1]], [0, 1])
+    for said, options in {
+        "no node 3": {"node": 3},
+        "one row": {"row": np.eye(2, 1)},
+        "tc.prune": {"step": 1},
+    }.items():
+        with pytest.raises(ValueError, match=said):
+            tc.draw(model, **options)
+
+
+def ringed(diagram):
+    return [(box.title, round(box.share, 3)) for box in diagram.root.walk() if box.share]
+
+
+def test_a_rows_path_is_highlighted_in_fractions_where_it_has_a_gap():
+    X, y = tc.datasets.load_xy("weather_nominal")
+    model = tc.C45Classifier().fit(X, y)
+    assert ringed(tc.draw(model, row=X.iloc[0])) == [("outlook", 1), ("humidity", 1), ("no", 1)]
+    diagram = tc.draw(model, row=dict(X.iloc[0]) | {"outlook": None})
+    assert [share for title, share in ringed(diagram) if title in ("yes", "no")] == [
+        0.286,
+        0.357,
+        0.357,
+    ]
+    assert "29% of the row" in texts(diagram)
+
+
+def test_a_rows_path_is_unfolded_to_its_leaf():
+    X, y = tc.datasets.load_xy("credit_g")
+    model = tc.CARTClassifier().fit(X, y)
+    deepest = model.apply(X).argmax()
+    assert ringed(tc.draw(model, row=X.iloc[[deepest]]))[-1] == (y[deepest], 1)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [(tc.CARTClassifier, DecisionTreeClassifier), (tc.CARTRegressor, DecisionTreeRegressor)],
+)
+def test_a_scikit_learn_tree_draws_as_the_same_tree_of_ours(ours, theirs):
+    X, y = tc.datasets.load_xy("advertising_simulated")
+    y = y > y.median() if ours is tc.CARTClassifier else y
+    first, second = (tc.draw(make(max_depth=2).fit(X, y), row=X.iloc[3]) for make in (ours, theirs))
+    assert texts(first) == texts(second) and ringed(first) == ringed(second) != []
+
+
+def test_a_regression_node_shows_its_mean_and_spread():
+    X, y = tc.datasets.load_xy("weather_regression")
+    shown = texts(tc.draw(tc.CARTRegressor(max_depth=1).fit(X, y)))
+    assert {"39.79 ± 9.3", "14 rows", "46.25", "46.25 ± 3.5", "rain, sunny"} <= set(shown)
+
+
+def test_a_students_binary_tree_draws():
+    tree = {"attribute": "x", "threshold": 0.1 + 0.2, "left": 1 / 3, "right": 2}
+    assert sorted(texts(tc.draw(tree))) == ["0.3333", "2", "> 0.3", "x", "≤ 0.3"]
+
+
+def test_what_a_pruning_removed_is_faded_at_every_step():
+    X, y = tc.datasets.load_xy("credit_g")
+    path = tc.prune.error_based(tc.C45Classifier(prune=False, min_samples_leaf=5).fit(X, y), X, y)
+    assert "raise" in set(path.steps["action"])
+    for step in path.steps.index[path.steps["action"] != "keep"]:
+        root = outline(reader_for(path, step=step), 30, gather=False)
+        shown = [(box.title, box.counts) for box in root.walk() if not box.faded]
+        left = outline(reader_for(path.model_at(step)), 30, gather=False)
+        assert shown == [(box.title, box.counts) for box in left.walk()]
+    assert "opacity" in tc.draw(path).svg and "opacity" not in tc.draw(path, step=0).svg
+
+
+def test_every_leaf_of_c45s_tree_on_adult_can_be_opened():
+    model = tc.C45Classifier().fit(*tc.datasets.load_xy("adult_train"))
+    page, n_leaves = model._repr_mimebundle_()["text/html"], 0
+    for data in re.findall(r'base64,([^"]+)', page):
+        picture = b64decode(data).decode()
+        n_leaves += picture.count('rx="12"')
+        n_leaves += sum(int(n) - 1 for n in re.findall(r">(\d+) leaves<", picture))
+    assert n_leaves == 564 and len(page) < 1_000_000
+    folded = next(box for box in tc.draw(model).root.walk() if box.folded)
+    assert {f"{folded.n_leaves} leaves folded", str(folded.node)} <= set(texts(tc.draw(model)))
+    assert tc.draw(model, node=folded.node).root.counts == folded.counts

@@ -109,7 +109,7 @@ def test_labels_stay_text():
         (({"a": list("xy")}, [0, 1]), "needs a numeric column"),
         (({"a": [1, 2]}, [0, 1], "b"), r"Choose from \['a'\]"),
         (({"a": range(20)}, range(20)), "20 classes"),
-        (({"a": [1, 2]},), "target y is missing"),
+        (({"a": [1, 2]},), "target is missing"),
     ],
 )
 def test_a_table_that_cannot_be_cut_is_refused_by_name(args, said):

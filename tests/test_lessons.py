@@ -41,8 +41,8 @@ CLAIMS = {
         "peaks at 206.5 mm": "cut('flipper_length_mm').branches[0] == '≤ 206.5'",
         "nearly every Gentoo is on the right": "cut('flipper_length_mm').counts.tolist() == [[149, 63, 1], [2, 5, 122]]",
         "from 44% to 79%": "round(100 * (penguins.species == np.where(penguins.flipper_length_mm > 206.5, 'Gentoo', 'Adelie')).mean()) == 79",
-        "Two questions reach 95%": "round(tc.CARTClassifier(max_depth=2).fit(sizes, penguins.species).score(sizes, penguins.species), 2) == 0.95",
-        "49 is above 43.35": "tc.CARTClassifier(max_depth=2).fit(sizes, penguins.species).to_dict()['branches']['≤ 206.5']['branches']['> 43.35'] == 'Chinstrap'",
+        "Two questions reach 95%": "round(tc.CARTClassifier(max_depth=2).fit(sizes, measured.species).score(sizes, measured.species), 2) == 0.95",
+        "49 is above 43.35": "tc.CARTClassifier(max_depth=2).fit(sizes, measured.species).to_dict()['branches']['≤ 206.5']['branches']['> 43.35'] == 'Chinstrap'",
     },
     "03-entropy": {
         "Torgersen has only Adelies": "islands.loc['Torgersen'].tolist() == [52, 0, 0]",

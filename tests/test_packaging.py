@@ -1,5 +1,6 @@
 """What is shipped, and what must never be."""
 
+import os
 import re
 import subprocess
 import sys
@@ -88,3 +89,26 @@ def test_the_learners_also_pass_their_tests_as_plain_python(monkeypatch):
     monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
     tests = ["tests/learners", "-k", "not large"]
     subprocess.run([sys.executable, "-m", "pytest", "-q", *tests], cwd=ROOT, check=True)
+
+
+@pytest.mark.parametrize("writable", [True, False])
+def test_the_compile_explains_itself_and_writes_nothing_into_the_install(dist, tmp_path, writable):
+    code = (
+        f"import sys; sys.path.insert(0, {str(dist / 'wheel')!r})\n"
+        "from treecourse.data.encode import encode; print(encode([[2], [1]]).codes)"
+    )
+    if not writable:
+        (tmp_path / "cache").touch()  # no folder can be made there, even by root
+    before, environment = (
+        set(dist.rglob("*")),
+        os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")},
+    )
+    first, second = (
+        subprocess.run(
+            [sys.executable, "-Bc", code], env=environment, capture_output=True, text=True
+        )
+        for _ in range(2)
+    )
+    assert first.stdout == second.stdout == "[[1 0]]\n" and set(dist.rglob("*")) == before
+    assert first.stderr.count("treecourse is compiling") == 1
+    assert second.stderr == "" if writable else "set NUMBA_CACHE_DIR" in second.stderr

@@ -8,9 +8,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 import platformdirs
 from numba.core import event
 from numba.extending import register_jitable
@@ -28,8 +29,11 @@ _CAN_KEEP = os.access(CACHE, os.W_OK)
 
 _ALWAYS = {"no_cfunc_wrapper": True, "error_model": "numpy"}
 
+# Numba's `int` keeps a code unsigned, and unsigned mixed with signed would give a float.
+signed: Callable[[Any], int] = cast(Any, np.int64)
 
-def compiled(function: Function, **options: bool) -> Function:
+
+def compiled(function: Function, **options: object) -> Function:
     """For a function that Python calls."""
     theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(CACHE)
     try:
@@ -43,7 +47,7 @@ def in_place(function: Function) -> Function:
     return compiled(function, _nrt=False)
 
 
-def helper(function: Function, **options: bool) -> Function:
+def helper(function: Function, **options: object) -> Function:
     """For one that makes no arrays, and that only compiled code calls."""
     return numba.njit(_nrt=False, no_cpython_wrapper=True, **_ALWAYS, **options)(function)
 
@@ -51,6 +55,11 @@ def helper(function: Function, **options: bool) -> Function:
 def inner_loop(function: Function) -> Function:
     """For a helper that is called so often that the call itself would count."""
     return helper(function, forceinline=True)
+
+
+def part(function: Function) -> Function:
+    """For a long helper with one caller. Pasted into that, it is not compiled twice."""
+    return helper(function, inline="always")
 
 
 def formulas(module: ModuleType) -> None:

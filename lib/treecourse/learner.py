@@ -16,7 +16,7 @@ class Learner(BaseEstimator):
 
     def _remember(self, columns: list[Column]) -> None:
         self.columns_, self.n_features_in_ = columns, len(columns)
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if all(isinstance(column.name, str) for column in columns):
             self.feature_names_in_ = np.array([column.name for column in columns], dtype=object)
 

@@ -48,6 +48,7 @@ def stopped_where(tree, fails):
     """The tree, cut at every split that fails."""
     nodes = np.flatnonzero(tree.n_children)
     cut = tree.cut_at([n for n, counts in zip(nodes, branches(tree), strict=True) if fails(counts)])
+    cut = cut.compacted()
     assert 1 < cut.n_leaves < tree.n_leaves
     return sorted(cut.statistics.tolist())
 
@@ -160,7 +161,8 @@ def test_reduced_error_pruning_makes_the_best_cut_at_each_step_by_brute_force():
                 (row.validation_error, row.leaves)
             )
             cuts = [
-                now.with_tree(now.tree_.cut_at([n])) for n in np.flatnonzero(now.tree_.n_children)
+                now.with_tree(now.tree_.cut_at([n]).compacted())
+                for n in np.flatnonzero(now.tree_.n_children)
             ]
             best = min(
                 ((round(error(m, *validation), 9), m.get_n_leaves()) for m in cuts),

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import treecourse as tc
+import weka
 from helpers import oracle
 from treecourse.trees import criteria
 
@@ -113,3 +114,101 @@ def test_a_large_table_keeps_to_a_short_board():
 def test_labels_stay_text():
     html = tc.show_working(pd.DataFrame({"<i>": ["<script>", "b"]}), ["<u>", "&"])._repr_html_()
     assert not any(tag in html for tag in ("<i>", "<script>", "<u>")) and "&lt;script&gt;" in html
+
+
+@pytest.mark.parametrize("node", BOOK["weather_nominal"])
+def test_gain_ratio_and_chi_square_match_the_textbook(node):
+    ratios, tests = (
+        tc.show_working(*weather("weather_nominal", node), c) for c in ("gain_ratio", "chi_square")
+    )
+    for name, entry in BOOK["weather_nominal"][node]["attributes"].items():
+        assert ratios.scores[name] == close(entry["gain_ratio"])
+        assert tests.scores[name] == close(entry["p_value"])
+        assert f"= {entry['split_info']:.3f}\n  Gain ratio" in str(ratios)
+        assert f"= {entry['chi_square']:.3f}\n  Degrees" in str(tests)
+
+
+@pytest.mark.parametrize("node", BOOK["weather_regression"])
+@pytest.mark.parametrize(
+    ("criterion", "key"),
+    [("variance", "variance_reduction"), ("standard_deviation", "sd_reduction")],
+)
+def test_reductions_match_the_textbook(node, criterion, key):
+    board = tc.show_working(*weather("weather_regression", node), criterion)
+    for name, entry in BOOK["weather_regression"][node]["attributes"].items():
+        assert board.gains[name] == close(entry[key])
+        assert all(f"  {mean:.3f}  " in str(board) for mean in entry["mean"])
+
+
+def test_c45s_board_shows_its_guards_at_a_node_named_by_its_values():
+    X, y = tc.datasets.load_xy("weather_numeric")
+    model, book = tc.C45Classifier().fit(X, y), BOOK["weather_numeric"]
+    root, sunny = (tc.show_working(X, y, model=model, node=n) for n in (0, {"outlook": "sunny"}))
+    assert root.gains["humidity"] == close(book["root"]["humidity"]["c45"]["corrected_gain"])
+    for line in ("log₂(7)/14 = 0.201", "does not cover the penalty", "below the average"):
+        assert line in str(root)
+    assert str(sunny).startswith("Where outlook = sunny: 5 rows") and "≤ 75" in str(sunny)
+    plain = tc.show_working(X, y, "gini", model=model, node={"outlook": "sunny"})
+    assert plain.gains.equals(tc.show_working(*weather("weather_numeric", "sunny"), "gini").gains)
+
+
+@pytest.mark.parametrize(
+    "learner",
+    [
+        tc.OneRClassifier(),
+        tc.ID3Classifier(min_samples_leaf=2),
+        tc.C45Classifier(prune=False),
+        tc.CHAIDClassifier(alpha=0.9),
+        *(
+            tc.CARTClassifier(c, min_samples_leaf=2, class_weight="balanced")
+            for c in criteria.CRITERIA
+        ),
+        *(tc.CARTRegressor(c, min_samples_leaf=3) for c in ("variance", "standard_deviation")),
+    ],
+    ids=str,
+)
+def test_at_every_node_the_board_picks_the_trees_own_split(learner):
+    X, y = weka.simulated(9)
+    X = X.iloc[:, :3] if isinstance(learner, tc.ID3Classifier) else X.drop(columns="a3")
+    y = y.str[1:].astype(int)
+    model = learner.fit(X, y)
+    tree = model.tree_
+    assert tree.n_leaves > 1
+    for node in np.flatnonzero(tree.weight):
+        board = tc.show_working(X, y, model=model, node=node)
+        assert board.contest.weight == pytest.approx(tree.weight[node])
+        assert ("has a leaf here" in str(board)) == (not tree.n_children[node])
+        if tree.n_children[node]:
+            assert board.contest.best.attribute == X.columns[tree.feature[node]]
+            assert "own test" not in str(board)
+
+
+def test_the_board_averages_several_outputs():
+    X, y = tc.datasets.load_xy("iris")
+    for learner, target in (
+        (tc.CARTRegressor, X.iloc[:, 2:]),
+        (tc.CARTClassifier, np.c_[y, X.sepal_width > 3].astype(str)),
+    ):
+        model = learner(max_depth=1).fit(X.iloc[:, :2], target)
+        board, (weight, impurity) = (
+            tc.show_working(X.iloc[:, :2], target, model=model),
+            (model.tree_.weight, model.tree_.impurity),
+        )
+        assert board.gains.max() == close(impurity[0] - weight[1:] @ impurity[1:] / 150)
+        assert ")/2 = " in str(board)
+
+
+def test_a_wrong_call_is_named():
+    X, y = tc.datasets.load_xy("weather_nominal")
+    model = tc.ID3Classifier().fit(X, y)
+    for said, options in {
+        "criterion must be": {"criterion": "gain"},
+        "Pass that as model": {"node": 1},
+        "node must be": {"model": model, "node": 99},
+        "no attribute called 'sky'": {"model": model, "node": {"sky": "blue"}},
+        "no one branch": {"model": model, "node": {"outlook": "fog"}},
+        "not for classes": {"model": model, "criterion": "variance"},
+        "fitted on": {"model": model, "sample_weight": np.arange(14)},
+    }.items():
+        with pytest.raises(ValueError, match=said):
+            tc.show_working(X, y, **options)

@@ -12,7 +12,13 @@ from treecourse.check.judge import Case, Comparison, Judge
 from treecourse.check.seam import Student
 from treecourse.check.verdict import PASSED, Findings, failure, make_it_stick
 
-READY_MADE = ("treecourse.reference", "treecourse.trees", "treecourse.explain", "sklearn.tree")
+READY_MADE = (
+    "treecourse.reference",
+    "treecourse.trees",
+    "treecourse.linear",
+    "treecourse.explain",
+    "sklearn.tree",
+)
 
 Generator = Callable[[Draws], Iterable[tuple[Any, ...]]]
 

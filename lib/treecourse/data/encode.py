@@ -13,6 +13,7 @@ from treecourse.data.tables import (
     as_table,
     in_order,
     is_numeric,
+    is_plain,
     require_finite,
 )
 
@@ -59,15 +60,15 @@ def encode(X: Any) -> Encoded:
     columns, numbers = encode_numbers(X)
     codes = np.empty(numbers.shape[::-1], np.uint32)
     gap_codes = [rank(numbers[:, j].astype(np.float64), codes[j]) for j in range(len(codes))]
-    return Encoded(columns, codes, np.array(gap_codes), numbers)
+    return Encoded(columns, codes, np.array(gap_codes, np.int64), numbers)
 
 
 def encode_numbers(X: Any) -> tuple[list[Column], np.ndarray]:
     """A training table's columns, and its cells in the form of `Encoded.numbers`."""
-    table = as_table(X)
-    names = table.columns.tolist()
+    table = X if is_plain(X) else as_table(X)
+    names = list(range(X.shape[1])) if is_plain(X) else table.columns.tolist()
     columns = [Column(name) for name in names]
-    if (numbers := as_block(table)) is None:
+    if (numbers := X if is_plain(X) else as_block(table)) is None:
         numbers = np.empty(table.shape, order="F")
         for j, (name, column) in enumerate(table.items()):
             if is_numeric(column):
@@ -81,8 +82,13 @@ def encode_numbers(X: Any) -> tuple[list[Column], np.ndarray]:
 def encode_like(X: Any, columns: Sequence[Column], learner: str) -> np.ndarray:
     """New rows, in the form of `Encoded.numbers`."""
     names = [column.name for column in columns]
-    table = in_order(as_table(X), names, learner)
-    if all(column.numeric for column in columns) and (block := as_block(table)) is not None:
+    all_numeric = all(column.numeric for column in columns)
+    if all_numeric and is_plain(X) and X.shape[1] == len(names):
+        block = X
+    else:
+        table = in_order(as_table(X), names, learner)
+        block = as_block(table) if all_numeric else None
+    if block is not None:
         require_finite(block, names)
         return block.astype(np.float64, copy=False)
     rows = np.empty(table.shape, order="F")

@@ -8,6 +8,11 @@ import pandas as pd
 from scipy import sparse
 
 
+def is_plain(X: Any) -> bool:
+    """A bare array of numbers can do without pandas, which would take longer than a small fit."""
+    return type(X) is np.ndarray and X.ndim == 2 and X.size > 0 and X.dtype.kind in "iuf"
+
+
 def as_table(X: Any) -> pd.DataFrame:
     """A DataFrame from a DataFrame, a Series, an array, one row or many, or a dict of columns."""
     if sparse.issparse(X):

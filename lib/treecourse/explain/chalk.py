@@ -35,7 +35,7 @@ def node_step(contest: Contest) -> Step:
         tally = " | ".join(_joined(terms, ", ") for terms in named)
     line = f"{_symbol(contest)} = {_formula(contest, counts)}"
     if contest.criterion == "chi_square":
-        line = "Were the class independent of a split, each branch would be expected to share this mix."
+        line = "If a split had nothing to do with the class, each branch would have this mix."
     return Step(f"{where}: {rows(contest.weight)} rows, {tally}", [], [line])
 
 
@@ -110,7 +110,8 @@ def _chi_square(candidate: Candidate) -> list[str]:
     n_classes = np.count_nonzero(counts.sum(axis=0))
     lines = [
         f"χ² = {_joined(terms, ' + ')} = {statistic:.3f}",
-        f"Degrees of freedom = ({len(counts)} − 1) × ({n_classes} − 1) = {degrees}, so p = {from_log(log_p)}",
+        f"Degrees of freedom = ({len(counts)} − 1) × ({n_classes} − 1) = {degrees}",
+        f"p = {from_log(log_p)}",
     ]
     if candidate.gaps:
         lines.insert(0, f"Rows with no value: {rows(candidate.gaps)}. They are left out.")

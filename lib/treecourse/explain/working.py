@@ -10,11 +10,10 @@ import numpy as np
 from treecourse.trees import criteria
 from treecourse.trees.cart import CARTClassifier, CARTRegressor
 from treecourse.trees.criteria import CRITERIA, ENTROPY, SPREADS, TIE, criterion_named, first_best
-from treecourse.trees.grow_multiway import independence
 from treecourse.trees.labels import in_words, interval_labels
 from treecourse.trees.model import Training
 from treecourse.trees.sweep import blank_sweep, line_costs
-from treecourse.trees.tabulate import blank_table, lines_of
+from treecourse.trees.tabulate import blank_table, independence, lines_of
 from treecourse.trees.tree import midpoints
 
 MEASURES = CRITERIA | {"gain_ratio": ENTROPY, "chi_square": ENTROPY} | SPREADS
@@ -116,7 +115,7 @@ class Contest:
         self, feature: int, branches: list[Any], counts: np.ndarray, **more: Any
     ) -> Candidate:
         """The figures for a split into these branches. Any that no row takes are left out."""
-        taken = counts.any(axis=1)
+        taken: Any = counts.any(axis=1)
         names, counts = (
             [in_words(b) for b, t in zip(branches, taken, strict=True) if t],
             counts[taken],

@@ -7,15 +7,16 @@ import ipywidgets as widgets
 import numpy as np
 
 from treecourse.data import datasets
-from treecourse.data.tables import as_table
+from treecourse.data.tables import as_table, is_numeric
 from treecourse.explain.working import work_out
 from treecourse.explore.frame import HEIGHT, WIDTH, Explorer, View, slider
 from treecourse.explore.yours import Yours
 from treecourse.figures import svg
-from treecourse.figures.diagram import draw
-from treecourse.figures.outline import Box
+from treecourse.figures.boxes import Box, reader_for
+from treecourse.figures.diagram import Diagram
 from treecourse.figures.style import ACCENT, FAINT, MUTED, colour, shorten
 from treecourse.trees.id3 import ID3Classifier
+from treecourse.trees.labels import MISSING
 
 PANEL, MAX_BARS, LEAST_SCALE = 270, 7, 0.75
 DESCRIPTION = "A tree that grows a node at a time, beside each attribute's gain at the newest node."
@@ -43,6 +44,15 @@ def _window(centre: float, size: float, whole: float) -> float:
     return (whole - size) / 2 if whole <= size else min(max(centre - size / 2, 0), whole - size)
 
 
+def _fill_gaps(column: Any) -> Any:
+    """A gap is one more value to ID3, and a student's own function needs a name for it."""
+    return (
+        column.astype(object).fillna(MISSING)
+        if column.hasnans and not is_numeric(column)
+        else column
+    )
+
+
 class Step(NamedTuple):
     box: Box
     path: list[tuple[Any, Any]]  # each test on the way here, as (attribute, value)
@@ -52,9 +62,13 @@ class Step(NamedTuple):
 
 class Growth:
     def __init__(self, X: Any, y: Any, yours: Yours | None, max_depth: int | None) -> None:
-        self.table, self.labels, self.yours = as_table(X), np.asarray(y).ravel(), yours
+        self.table, self.labels, self.yours = (
+            as_table(X).apply(_fill_gaps),
+            np.asarray(y).ravel(),
+            yours,
+        )
         self.model = ID3Classifier(min_gain=None).fit(self.table, y)
-        self.diagram = draw(self.model, max_depth)
+        self.diagram = Diagram(reader_for(self.model), max_depth, gather=False)
         self.steps: list[Step] = []
         self._visit(self.diagram.root, self.model.to_dict(), np.arange(len(self.table)), [])
         self.top_gain = max([0.01, *(gain for step in self.steps for gain in step.gains.values())])

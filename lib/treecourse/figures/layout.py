@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from treecourse.figures.outline import Box
+from treecourse.figures.boxes import Box
 
 GAP = 12
 

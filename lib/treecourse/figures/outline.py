@@ -1,94 +1,69 @@
-"""Reduce a fitted model, or a student's nested dicts, to the boxes that a diagram shows."""
+"""Choose the boxes that a diagram shows: a large tree is folded to stay readable."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import replace
 
-from treecourse.figures.style import shorten
+from treecourse.figures.boxes import Box, Branches, Reader
 
 # Unless a depth is asked for, a diagram stops at the last level that keeps it readable.
 READABLE_LEAVES = 24
 READABLE_DEPTH = 10
+WIDE = 8  # past this many branches, a node's leaves of one class are drawn as one
 MAX_DEPTH = 100
 MAX_BRANCHES = 40
 MAX_BOXES = 5000
+LEAST_SHARE = 0.01  # of a row, for its path to be unfolded
+
+Level = list[tuple[Box, Branches]]
 
 
-@dataclass(eq=False)
-class Box:
-    title: str  # the attribute that is tested, or a leaf's class
-    is_leaf: bool
-    counts: list[float] | None = None
-    edge: str = ""  # what leads here from the parent
-    folded: int = 0  # the number of branches that are not shown
-    children: list["Box"] = field(default_factory=list)
-
-    def walk(self) -> Iterator["Box"]:
-        """This box and all below it, depth first."""
-        yield self
-        for child in self.children:
-            yield from child.walk()
-
-
-Branches = list[tuple[Any, Any]]  # (what leads down the branch, the subtree)
-Reader = Callable[[Any], tuple[Box, Branches]]
-
-
-def outline(tree: Any, max_depth: int | None = None) -> Box:
-    """Unfold a tree level by level."""
+def outline(reader: Reader, max_depth: int | None = None, gather: bool = True) -> Box:
+    """Unfold a tree level by level, and then on down the path of the row, if there is one."""
     if max_depth is not None and not 0 <= max_depth <= MAX_DEPTH:
         raise ValueError(f"max_depth must be from 0 to {MAX_DEPTH}, not {max_depth!r}.")
-    read, top = (_model_reader(tree), 0) if hasattr(tree, "fit") else (_read_dict, tree)
-    level = [read(top)]
-    root, n_leaves = level[0][0], 1
-    for depth in range(READABLE_DEPTH if max_depth is None else max_depth):
-        n_leaves += sum(min(len(branches), MAX_BRANCHES) - 1 for _, branches in level if branches)
-        if max_depth is None and depth and n_leaves > READABLE_LEAVES:
-            break
-        if n_leaves > MAX_BOXES:
-            raise ValueError(f"That is over {MAX_BOXES:,} leaves. Draw with max_depth={depth}.")
-        below = []
+    level = [reader.read(reader.root)]
+    root, n_leaves, readable = level[0][0], 1, True
+    for depth in range(MAX_DEPTH + 1):
         for box, branches in level:
-            for edge, subtree in branches[:MAX_BRANCHES]:
-                below.append(read(subtree))
-                child = below[-1][0]
-                child.edge = shorten(", ".join(map(str, edge)) if isinstance(edge, tuple) else edge)
-                box.children.append(child)
-                box.folded -= 1
-        level = below
+            box.folded = len(branches)
+        if depth == (MAX_DEPTH if max_depth is None else max_depth):
+            break
+        opened = [(box, _children(reader, branches, gather)) for box, branches in level if branches]
+        n_leaves += sum(len(children) - 1 for _, children in opened)
+        if max_depth is None and depth and (n_leaves > READABLE_LEAVES or depth >= READABLE_DEPTH):
+            readable = False
+        elif n_leaves > MAX_BOXES:
+            raise ValueError(f"That is over {MAX_BOXES:,} leaves. Draw with max_depth={depth}.")
+        level = []
+        for box, children in opened:
+            if readable or box.share >= LEAST_SHARE:
+                box.children = [child for child, _ in children]
+                box.folded -= sum((c.n_leaves or 1) if not below else 1 for c, below in children)
+                level += children
     return root
 
 
-def _model_reader(model: Any) -> Reader:
-    if not hasattr(model, "branches"):
-        raise TypeError(
-            f"draw takes a treecourse tree or nested dicts, not {type(model).__name__}."
-        )
-    tree = model.fitted_tree()
-
-    def read(node: int) -> tuple[Box, Branches]:
-        counts = tree.statistics[node].tolist()
-        if not tree.n_children[node]:
-            label = model.predictions(model.value_[[node]])[0]
-            return Box(shorten(label), True, counts), []
-        name = model.columns_[tree.feature[node]].name
-        branches = list(zip(model.branches(node), tree.children(node), strict=True))
-        title = shorten(f"column {name}" if isinstance(name, int) else name, 36)
-        return Box(title, False, counts, folded=len(branches)), branches
-
-    return read
+def _children(reader: Reader, branches: Branches, gather: bool) -> Level:
+    children: Level = []
+    groups: dict[tuple[str, bool], list[Box]] = {}
+    for edge, subtree in branches[:MAX_BOXES]:
+        box, below = reader.read(subtree)
+        box.edge = edge
+        if gather and len(branches) > WIDE and not below and box.counts and not box.share:
+            groups.setdefault((box.title, box.faded), []).append(box)
+        else:
+            children.append((box, below))
+    children += [(_as_one(leaves), []) for leaves in groups.values()]
+    return [child for i, child in enumerate(children) if i < MAX_BRANCHES or child[0].share == 1]
 
 
-def _read_dict(node: Any) -> tuple[Box, Branches]:
-    if not isinstance(node, Mapping):
-        return Box(shorten(node), True), []
-    if "attribute" in node and isinstance(node.get("branches"), Mapping):
-        name, branches = node["attribute"], node["branches"]
-    elif len(node) == 1 and isinstance(next(iter(node.values())), Mapping):
-        [(name, branches)] = node.items()  # the short form of many tutorials
-    else:
-        raise ValueError(
-            "A node should look like {'attribute': name, 'branches': {value: subtree}}, "
-            f"but one has the keys {shorten(list(node), 80)}."
-        )
-    return Box(shorten(name, 36), False, folded=len(branches)), list(branches.items())
+def _as_one(leaves: list[Box]) -> Box:
+    if len(leaves) == 1:
+        return leaves[0]
+    leaves.sort(key=lambda box: -(box.weight or 0))
+    counts = [sum(column) for column in zip(*(box.counts or [] for box in leaves), strict=True)]
+    edge = tuple(
+        v for box in leaves for v in (box.edge if isinstance(box.edge, tuple) else [box.edge])
+    )
+    return replace(
+        leaves[0], node=None, weight=sum(counts), counts=counts, n_leaves=len(leaves), edge=edge
+    )

@@ -32,5 +32,7 @@ def marker(index: int) -> str:
 
 def shorten(label: object, limit: int = 28) -> str:
     """A label on one line. A long one loses its middle, as both ends tend to tell it apart."""
-    text = "".join(c if c.isprintable() else " " for c in str(label))
+    text = str(label)
+    if not text.isprintable():
+        text = "".join(c if c.isprintable() else " " for c in text)
     return text if len(text) <= limit else f"{text[: limit // 2]}…{text[1 - limit // 2 :]}"

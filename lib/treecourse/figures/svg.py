@@ -1,10 +1,11 @@
 """The few SVG shapes that diagrams are made of. Text goes in as text, whatever it contains."""
 
 from base64 import b64encode
+from functools import lru_cache
 from html import escape
 from unicodedata import east_asian_width
 
-from treecourse.figures.style import INK, shorten
+from treecourse.figures.style import INK, MUTED, shorten
 
 
 def document(width: float, height: float, description: str, body: str) -> str:
@@ -54,6 +55,19 @@ def rect(x: float, y: float, width: float, height: float, fill: str, **style: ob
     )
 
 
+def faded(shapes: str, opacity: float) -> str:
+    return f'<g opacity="{opacity}">{shapes}</g>'
+
+
+def tag(x: float, y: float, words: str) -> str:
+    """A small label, pinned over a corner."""
+    width = text_width(words, 11) + 6
+    return rect(x - 4, y - 8, width, 14, MUTED, rx=4) + text(
+        x - 4 + width / 2, y + 3, words, 11, fill="white"
+    )
+
+
+@lru_cache(maxsize=4096)
 def text_width(words: str, size: int = 14) -> float:
     """An estimate on the generous side, as the reader's font is not known."""
     return size * sum(

@@ -6,11 +6,11 @@ import numpy as np
 
 from treecourse.learner import in_range
 from treecourse.trees.criteria import first_best
-from treecourse.trees.grow_multiway import Path, grow_multiway, independence
+from treecourse.trees.grow_multiway import Path, grow_multiway
 from treecourse.trees.merging import FLOATING, FREE, MONOTONIC, log_bonferroni, merge
 from treecourse.trees.model import Training, TreeClassifier
 from treecourse.trees.stops import stops_of
-from treecourse.trees.tabulate import Cases, Examples, blank_table, lines_of
+from treecourse.trees.tabulate import Cases, Examples, blank_table, independence, lines_of
 from treecourse.trees.tree import NONE, Split, Tree, by_interval, midpoints
 
 MAX_CATEGORIES = 200  # merging takes time in the cube of their number

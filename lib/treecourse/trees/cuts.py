@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treecourse.jit import inner_loop
+from treecourse.jit import inner_loop, signed
 from treecourse.trees.sweep import Sweep, sweep_cases
-from treecourse.trees.tabulate import Cases
+from treecourse.trees.tabulate import Cases, Examples
 
 LEFT, RIGHT = 0, 1
 
@@ -31,18 +31,20 @@ class Bar(NamedTuple):
 def cut_cases(
     best: Cut,
     feature: int,
-    codes: np.ndarray,
-    gap: int,
+    examples: Examples,
+    has_gaps: bool,
     cases: Cases,
     order: np.ndarray,
     sweep: Sweep,
     bar: Bar,
 ) -> Cut:
     """Try each threshold through the sorted cases: with any gaps on the right, then the left."""
-    n, n_gaps = len(order), 0
-    if codes[cases.rows[order[0]]] == codes[cases.rows[order[n - 1]]]:
+    codes, gap, n, n_gaps = examples.codes[feature], examples.gap_codes[feature], len(order), 0
+    # On a large table each code is a trip to memory, so look only where it is likely to pay.
+    many_ties = has_gaps or 2 * gap < len(codes)
+    if many_ties and codes[cases.rows[order[0]]] == codes[cases.rows[order[n - 1]]]:
         return best
-    while codes[cases.rows[order[n - 1 - n_gaps]]] == gap:
+    while has_gaps and codes[cases.rows[order[n - 1 - n_gaps]]] == gap:
         n_gaps += 1
     for gaps_first in range(2 if n_gaps else 1):
         if gaps_first:
@@ -54,7 +56,7 @@ def cut_cases(
         costs = sweep.costs[first : n - bar.min_leaf]
         for k in range(len(costs)):
             if costs[k] < best.cost - bar.tie:
-                below = np.int64(codes[cases.rows[order[first + k]]])
+                below = signed(codes[cases.rows[order[first + k]]])
                 if below != codes[cases.rows[order[first + k + 1]]]:
                     best = Cut(costs[k], feature, below, LEFT if gaps_first else RIGHT)
     return best

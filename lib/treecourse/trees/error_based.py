@@ -8,8 +8,8 @@ from scipy.special import ndtri
 
 from treecourse.jit import compiled
 from treecourse.learner import in_range
-from treecourse.trees.gain_ratio import EPSILON
 from treecourse.trees.criteria import largest, total
+from treecourse.trees.gain_ratio import EPSILON
 from treecourse.trees.model import Training
 from treecourse.trees.route import Fork
 from treecourse.trees.tabulate import Cases
@@ -68,7 +68,7 @@ def collapse(tree: Tree) -> Tree:
     """Undo every split whose leaves make no fewer training errors than it does."""
     own = tree.weight - tree.statistics.max(axis=1)
     below = tree.summed_below(np.where(tree.n_children == 0, own, 0.0))
-    return tree.cut_at(np.flatnonzero(np.array(below) >= own - 1e-3))
+    return tree.cut_at(np.flatnonzero(np.array(below) >= own - 1e-3)).compacted()
 
 
 def prune_by_estimates(
@@ -134,11 +134,11 @@ def prune_by_estimates(
         decision.apply(tree)
         if decision.action == "raise":  # the branch has new rows, so it is judged again
             waiting.append((node, cases, False))
-    return replay(grown, decisions, len(decisions)), decisions
+    return replay(grown, decisions, len(decisions)).compacted(), decisions
 
 
 def replay(grown: Tree, decisions: list[Decision], step: int) -> Tree:
     tree = grown.copy()
     for decision in decisions[:step]:
         decision.apply(tree)
-    return tree.with_counts(tree.statistics).cut_at([])
+    return tree.with_counts(tree.statistics)

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from treecourse.data.encode import Encoded
-from treecourse.jit import helper, in_place, inner_loop
+from treecourse.jit import helper, in_place, inner_loop, part, signed
 from treecourse.trees import heap
-from treecourse.trees.criteria import TIE, chi_square, log_p_value
+from treecourse.trees.criteria import TIE
 from treecourse.trees.cuts import LEFT, RIGHT, Bar, Cut, cut_cases
-from treecourse.trees.deck import Deck, new_deck, partition, take_up
+from treecourse.trees.deck import Deck, new_deck, partition, sum_up
 from treecourse.trees.histogram import (
     Histogram,
     cut_histogram,
@@ -20,7 +20,15 @@ from treecourse.trees.histogram import (
 from treecourse.trees.stops import UNLIMITED, Stops
 from treecourse.trees.subsets import best_subset
 from treecourse.trees.sweep import Sweep, blank_sweep
-from treecourse.trees.tabulate import Cases, Examples, Table, add_case, blank_table, clear
+from treecourse.trees.tabulate import (
+    Cases,
+    Examples,
+    Table,
+    add_case,
+    blank_table,
+    clear,
+    independence,
+)
 from treecourse.trees.tree import NONE, Tree, leaves, midpoints
 
 COUNTED, IN_SETS = -1, -2  # how a column is searched, if it has no order in the deck
@@ -122,13 +130,17 @@ def _grow(search: Search, deck: Deck, growth: Growth, stops: Stops) -> int:
     return NONE
 
 
-@inner_loop
+@part
 def _propose(search: Search, deck: Deck, growth: Growth, test: np.ndarray, stops: Stops) -> float:
     """Sum a node up and fill in its best test. Returns the cost saved, or -inf for a leaf."""
-    start, end, n_classes = np.int64(test[START]), np.int64(test[END]), search.examples.n_classes
-    cases = Cases(deck.hand.rows[: end - start], deck.hand.weights, deck.hand.y)
+    start, end, n_classes = signed(test[START]), signed(test[END]), search.examples.n_classes
+    layer = test[DEPTH] & 1
+    y = deck.y[
+        layer if n_classes else 1 - layer, start:end
+    ]  # the other layer is free until the split
+    cases = Cases(deck.rows[layer, start:end], deck.weights[layer, start:end], y)
     sums, pairs = growth.sums[test[NODE]], growth.pairs[test[FIRST_KEY] :]
-    mixed = take_up(deck, start, cases, n_classes, search.sweep, sums)
+    mixed = sum_up(deck.y[layer, start:end], cases, n_classes, search.sweep, sums)
     too_few = end - start < max(stops.min_samples_split, 2 * stops.min_samples_leaf)
     if not mixed or too_few or test[DEPTH] >= stops.max_depth:
         return -np.inf
@@ -148,9 +160,8 @@ def _propose(search: Search, deck: Deck, growth: Growth, test: np.ndarray, stops
             if least < best.cost:
                 best, n_pairs = Cut(least, feature, NONE, NONE), n_lines
         else:
-            codes, gap = search.examples.codes[feature], search.examples.gap_codes[feature]
-            order = deck.orders[way, start:end]
-            best = cut_cases(best, feature, codes, gap, cases, order, search.sweep, bar)
+            order, gaps = deck.orders[way, start:end], deck.has_gaps[way] > 0
+            best = cut_cases(best, feature, search.examples, gaps, cases, order, search.sweep, bar)
         if best.cost <= bar.tie:  # nothing beats two pure sides
             break
 
@@ -162,7 +173,7 @@ def _propose(search: Search, deck: Deck, growth: Growth, test: np.ndarray, stops
     )
     if stops.max_p_value < 1 and _p_value(cases, deck.sides, search.sides) > stops.max_p_value:
         return -np.inf
-    partition(deck, start, end, n_left, search.sweep.order)
+    partition(deck, layer, start, end, n_left, search.sweep.order)
     test[MIDDLE] = start + n_left
     return saving
 
@@ -173,14 +184,21 @@ def _take_sides(
 ) -> int:
     """Note the cut in `test` and each case's side in `sides`, and count those on the left."""
     codes, gap = search.examples.codes[cut.feature], search.examples.gap_codes[cut.feature]
+    if search.ways[cut.feature] == COUNTED:  # the same codes are still in the processor's cache
+        bins = search.histogram.bins[:, search.histogram.tables[cut.feature]]
+        for i in range(len(cases.rows)):
+            sides[i] = bins[cases.rows[i]]
+    else:
+        for i in range(len(cases.rows)):
+            sides[i] = codes[cases.rows[i]]
     for k in range(len(pairs)):
         search.side_of_code[pairs[k, 0]] = pairs[k, 1]
     n_right, gap_branch = 0, NONE
     below, above = 0, gap + 1 << 32  # the nearest (code, row) on each side, 32 bits each
     for i in range(len(cases.rows)):
-        code = np.int64(codes[cases.rows[i]])
-        side = np.int64(search.side_of_code[code] if len(pairs) else code > cut.below)
-        key = code << 32 | np.int64(cases.rows[i])
+        code = signed(sides[i])
+        side = signed(search.side_of_code[code] if len(pairs) else code > cut.below)
+        key = code << 32 | signed(cases.rows[i])
         below, above = max(below, key * (1 - side)), min(above, key if side else above)
         if code == gap:
             side = gap_branch = side if len(pairs) else cut.gap_branch
@@ -197,26 +215,23 @@ def _p_value(cases: Cases, sides: np.ndarray, counts: np.ndarray) -> float:
         clear(counts[side])
     for i in range(len(cases.rows)):
         add_case(counts[sides[i]], counts.shape[1], 0, cases.y[i, 0], cases.weights[i])
-    return np.exp(log_p_value(*chi_square(counts)))
+    return np.exp(independence(counts)[2])
 
 
 def _link(data: Encoded, sums: np.ndarray, tests: np.ndarray, pairs: np.ndarray) -> Tree:
-    made = np.flatnonzero(tests[:, FIRST_CHILD] > 0)
-    tree, nodes = leaves(len(sums)), tests[made, NODE]
-    for field, array in (
-        (FEATURE, tree.feature),
-        (GAP, tree.gap_branch),
-        (FIRST_KEY, tree.first_key),
-        (N_KEYS, tree.n_keys),
-        (FIRST_CHILD, tree.first_child),
-    ):
-        array[nodes] = tests[made, field]
-    start, middle, end = tests[made, START:].T
-    tree.other_branch[nodes] = np.where(middle - start > end - middle, LEFT, RIGHT)  # the crowd
-    tree.n_children[nodes], tree.exact[:] = 2, tree.n_keys > 0
-    features, below, above = tests[made, :GAP].T
-    low, high = (data.numbers[rows, features].astype(np.float64) for rows in (below, above))
-    tree.threshold[nodes] = np.where(tree.exact[nodes], np.nan, midpoints(low, high))
+    """The tests that were still waiting their turn are left out."""
+    tree, made = leaves(len(sums)), tests[:, FIRST_CHILD] > 0
+    for block in range(0, len(tests), 8192):  # a block at a time needs little memory
+        stretch = slice(block, block + 8192)
+        test = tests[stretch][made[stretch]].T
+        node, feature, in_sets = test[NODE].astype(int), test[FEATURE], test[N_KEYS] > 0
+        low, high = data.numbers[test[[BELOW, ABOVE]], feature].astype(np.float64)
+        tree.feature[node], tree.exact[node] = feature, in_sets
+        tree.threshold[node] = np.where(in_sets, np.nan, midpoints(low, high))
+        tree.first_key[node], tree.n_keys[node] = test[FIRST_KEY], test[N_KEYS]
+        tree.first_child[node], tree.n_children[node] = test[FIRST_CHILD], 2
+        more_left = test[MIDDLE] - test[START] > test[END] - test[MIDDLE]
+        tree.gap_branch[node], tree.other_branch[node] = test[GAP], np.where(more_left, LEFT, RIGHT)
     return tree._replace(
         weight=sums[:, 0].copy(),
         impurity=sums[:, 1].copy(),

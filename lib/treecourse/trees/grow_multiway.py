@@ -6,11 +6,11 @@ from functools import cache
 import numpy as np
 
 from treecourse.jit import compiled
-from treecourse.trees.criteria import chi_square, log_p_value
+from treecourse.trees.criteria import largest, total
 from treecourse.trees.model import Training
 from treecourse.trees.route import Fork
 from treecourse.trees.stops import Stops
-from treecourse.trees.tabulate import MAX_CELLS, Cases
+from treecourse.trees.tabulate import MAX_CELLS, Cases, independence
 from treecourse.trees.tree import Split, Tree, leaves
 
 MAX_NODES = 2_000_000
@@ -41,7 +41,7 @@ def grow_multiway(training: Training, choose: Chooser, stops: Stops) -> Tree:
         if stops.max_p_value < 1 and np.exp(independence(fork.statistics)[2]) > stops.max_p_value:
             continue
         path = (*path, split.feature)
-        waiting += [(n_nodes + b, path, fork, b) for b in _mixed(fork.statistics)[::-1]]
+        waiting += [(n_nodes + b, path, fork, b) for b in _mixed(fork.statistics).tolist()]
         splits.append((node, n_nodes, split))
         counts.append(fork.statistics)
         n_nodes += split.n_branches
@@ -54,22 +54,20 @@ def grow_multiway(training: Training, choose: Chooser, stops: Stops) -> Tree:
 
 
 @compiled
-def independence(branches: np.ndarray) -> tuple[float, int, float]:
-    """A split's chi-square, its degrees of freedom, and the log of its p-value."""
-    statistic, degrees = chi_square(branches)
-    return statistic, degrees, log_p_value(statistic, degrees)
-
-
-def _mixed(branches: np.ndarray) -> list[int]:
-    """The branches that hold more than one class."""
-    return ((branches > 0).sum(axis=1) > 1).nonzero()[0].tolist()
+def _mixed(branches: np.ndarray) -> np.ndarray:
+    """The branches that hold more than one class, from last to first."""
+    mixed, n = np.empty(len(branches), np.uint32), 0
+    for v in range(len(branches) - 1, -1, -1):
+        mixed[n] = v
+        n += largest(branches[v]) < total(branches[v])
+    return mixed[:n]
 
 
 def _link(tree: Tree, splits: list[tuple[int, int, Split]]) -> Tree:
     if not splits:
         return tree
     nodes, first_children, tests = zip(*splits, strict=True)
-    at, every = np.array(nodes), Split(*zip(*tests, strict=True))
+    at, every = np.array(nodes), Split._make(zip(*tests, strict=True))
     tree.first_child[at], tree.n_children[at] = first_children, every.n_branches
     for field in ("feature", "threshold", "exact", "gap_branch", "other_branch"):
         getattr(tree, field)[at] = getattr(every, field)

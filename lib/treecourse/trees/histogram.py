@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treecourse.jit import compiled, inner_loop
+from treecourse.jit import compiled, inner_loop, signed
 from treecourse.trees.criteria import ENTROPY, GINI, VARIANCE
 from treecourse.trees.cuts import LEFT, RIGHT, Bar, Cut
 from treecourse.trees.sweep import Sweep, x_log_x
@@ -70,6 +70,9 @@ def score_cuts(
     first = ROWS if bar.min_leaf > 1 else WEIGHT  # any side with weight has one row
     for s in range(first, len(sums)):
         clear(sums[s])
+    # Touching the rows in a tight loop first fetches them from memory together, not one by one.
+    for i in range(len(cases.rows)):
+        sweep.order[i] = histogram.bins[cases.rows[i], 0] + histogram.bins[cases.rows[i], -1]
     _count(histogram, cases, n_classes, first == ROWS)
     for s in range(first, len(sums)):
         _accumulate(sums[s], histogram.starts, sides[LEFT, s], sides[RIGHT, s])
@@ -91,7 +94,9 @@ def score_cuts(
                 costs[line] = bits
             else:
                 costs[line] = np.inf
-    else:  # Gini is the variance of a class's 0 or 1: a split saves n m / (n + m) × (the means' difference)²
+    else:
+        # A split lowers a sum of squares by n m / (n + m) × (the difference of the means)².
+        # Gini's cost is such a sum, with a 0 or a 1 for each class.
         for s in range(TOTALS, len(sums)):
             on_left, on_right = sides[LEFT, s], sides[RIGHT, s]
             for line in range(len(costs)):
@@ -141,6 +146,6 @@ def cut_histogram(best: Cut, feature: int, histogram: Histogram, bar: Bar) -> Cu
         gaps_first, start = t > histogram.tables[feature], histogram.starts[t]
         for line in range(np.uint32(start + gaps_first), histogram.starts[t + 1]):
             if histogram.costs[line] < best.cost - bar.tie:
-                below = np.int64(line) - start - gaps_first
+                below = signed(line) - start - gaps_first
                 best = Cut(histogram.costs[line], feature, below, LEFT if gaps_first else RIGHT)
     return best

@@ -41,7 +41,7 @@ def branch_labels(split: Split, column: Column, signs: str = "≤>") -> list[Any
 def interval_labels(bounds: list[float], signs: str = "≤>") -> list[str]:
     if not bounds:
         return ["known"]
-    (under, over), ends = signs, [f"{bound:.12g}" for bound in bounds]
+    under, over, ends = signs[0], signs[1], [f"{bound:.12g}" for bound in bounds]
     if len(set(ends)) < len(ends):
         ends = [repr(bound) for bound in bounds]
     middles = [f"{over} {low}, {under} {high}" for low, high in pairwise(ends)]

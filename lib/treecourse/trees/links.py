@@ -76,4 +76,4 @@ def cut_back(tree: Tree, alpha: float) -> Tree:
     """The smallest subtree with the least impurity + alpha × leaves."""
     links = weakest_links(tree, impurity_costs(tree))
     cheap = takewhile(lambda link: link.alpha <= alpha * (1 + TIE), links)
-    return tree.cut_at([link.node for link in cheap])
+    return tree.cut_at([link.node for link in cheap]).compacted()

@@ -6,7 +6,8 @@ from math import comb, lgamma, log
 import numpy as np
 
 from treecourse.jit import compiled, helper
-from treecourse.trees.criteria import TIE, chi_square, log_p_value
+from treecourse.trees.criteria import TIE
+from treecourse.trees.tabulate import independence
 
 # Kass's three kinds of predictor. A floating one is ordered but for its last category, the gap.
 FREE, MONOTONIC, FLOATING = range(3)
@@ -47,7 +48,7 @@ def merge(
 def _compare(counts: np.ndarray, a: int, b: int, pair: np.ndarray) -> float:
     for c in range(counts.shape[1]):
         pair[0, c], pair[1, c] = counts[a, c], counts[b, c]
-    return log_p_value(*chi_square(pair))
+    return independence(pair)[2]
 
 
 @helper

@@ -10,7 +10,7 @@ from sklearn.exceptions import DataConversionWarning
 
 import treecourse
 from treecourse.data.encode import Encoded, encode
-from treecourse.data.tables import as_table, in_order
+from treecourse.data.tables import as_table, in_order, is_plain
 from treecourse.data.targets import (
     class_weights,
     encode_amounts,
@@ -54,7 +54,7 @@ class TreeModel(Learner):
 
     def read(self, X: Any, y: Any, sample_weight: Any = None) -> Training:
         """A table as this learner sees it. A row of no weight is as good as absent."""
-        table = as_table(X)
+        table = X if is_plain(X) else as_table(X)
         weights = row_weights(sample_weight, len(table))
         target, classes = self.read_target(y, weights)
         if not (kept := weights > 0).all():
@@ -72,7 +72,7 @@ class TreeModel(Learner):
         totals = [
             np.bincount(c.astype(int), weights, width) if width else [weights @ c] for c in target.T
         ]
-        levels = zip(self.columns_, training.data.columns, strict=True)
+        levels: Any = zip(self.columns_, training.data.columns, strict=True)
         if not (
             np.size(totals) == tree.statistics.shape[1]
             and np.allclose(

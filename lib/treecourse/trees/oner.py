@@ -51,7 +51,7 @@ class OneRClassifier(TreeClassifier):
         return grow_multiway(training, lambda cases, used: test, Stops(max_depth=1))
 
     def error_table(self, attribute: Hashable | None = None) -> pd.DataFrame:
-        """An attribute's rule, with each value's class counts and errors; by default the winner's."""
+        """Each value's class counts and errors, for an attribute or else for the winner."""
         self._require_fitted()
         names, name = (
             self.errors_.index.tolist(),

@@ -40,7 +40,11 @@ class Pruning:
 
     def model_at(self, step: int) -> TreeModel:
         """A fitted model, as it stands after that step."""
-        return self.grown.with_tree(self._tree_at(in_range("step", step, 0, len(self.steps) - 1)))
+        return self.grown.with_tree(self.uncompacted(step).compacted())
+
+    def uncompacted(self, step: int) -> Tree:
+        """The tree after that step, with the removed nodes stranded but still in their places."""
+        return self._tree_at(in_range("step", step, 0, len(self.steps) - 1))
 
     @property
     def pruned(self) -> TreeModel:
@@ -62,7 +66,7 @@ class Pruning:
 def reduced_error(model: TreeModel, X: Any, y: Any, sample_weight: Any = None) -> Pruning:
     """Cut off what helps a validation set the most, until any cut would do it harm.
 
-    A cut that changes nothing is made too. Of equal cuts, the one that removes more leaves is first.
+    A cut that changes nothing is made too. Of equal cuts, the one that saves more leaves is first.
     """
     tree, (as_leaf, savings, weight) = _tree_of(model), losses_on(model, X, y, sample_weight)
     links = cheapest_links(tree, as_leaf[0], savings[0], lambda k: (k.rise, -k.leaves_lost))
@@ -157,7 +161,7 @@ def error_based(
     confidence: float = 0.25,
     subtree_raising: bool = True,
 ) -> Pruning:
-    """C4.5's pruning, from the rows that the model was fitted on, with a step for each node judged."""
+    """C4.5's pruning, from the rows that the model was fitted on, one node at each step."""
     tree = _tree_of(model)
     if not is_classifier(model) or model.n_outputs_ > 1:
         raise ValueError("C4.5's pruning counts errors in one class column. Use cost_complexity.")

@@ -35,9 +35,10 @@ def route(tree: Tree, X: np.ndarray) -> np.ndarray:
     """The node where each row stops: a leaf, or a test that has no one branch for its value."""
     # As one flat array with steps, rows or columns may lie together, and neither is copied.
     X = X if X.flags.forc else np.ascontiguousarray(X)
-    flat, steps = X.ravel("K"), (X.shape[1], 1) if X.flags.c_contiguous else (1, len(X))
-    flat.flags.writeable = False
-    return _route(tree, flat, *steps, len(X))
+    row_step, column_step = (X.shape[1], 1) if X.flags.c_contiguous else (1, len(X))
+    flat = X.ravel("K")
+    flat.flags.writeable = False  # as pandas' arrays are, so that one compiled form serves all
+    return _route(tree, flat, row_step, column_step, len(X))
 
 
 @compiled
@@ -99,8 +100,8 @@ class Fork:
         n_classes: int,
         shares: np.ndarray | None = None,
     ) -> None:
-        lines, self._ends, *dealt = _deal(split, column, cases, n_classes)
-        self._dealt, self.statistics = Cases(*dealt), lines[:-1]
+        lines, ends, *self._dealt = _deal(split, column, cases, n_classes)
+        self._ends, self.statistics = ends.tolist(), lines[:-1]
         self._n_placed = self._ends[-2]
         self._shares = None
         if split.other_branch == SHARED and (n_strays := len(cases.rows) - self._n_placed):

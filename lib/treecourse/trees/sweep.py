@@ -19,9 +19,11 @@ class Sweep(NamedTuple):
 
     criterion: int
     width: int  # the number of statistics for one output
+    weight_step: int  # 0 if all weights are equal: then only the first is ever fetched
     costs: np.ndarray  # [k]: the cost of both sides, for a cut after thing k
     order: np.ndarray
     side: np.ndarray
+    other_side: np.ndarray
     x_logs: np.ndarray  # x log x for the whole numbers: looking up is quicker than a logarithm
 
 
@@ -29,7 +31,8 @@ def blank_sweep(examples: Examples, cases: Cases, criterion: int) -> Sweep:
     n, width = len(cases.rows), examples.n_classes or MOMENTS
     x = np.arange(n + 1.0 if criterion == ENTROPY else 1.0)
     side, x_logs = np.empty(width * cases.y.shape[1]), x * np.log2(np.maximum(x, 1))
-    return Sweep(criterion, width, np.empty(n), np.empty(n, np.uint32), side, x_logs)
+    step, costs, order = int(np.ptp(cases.weights) > 0), np.empty(n), np.empty(n, np.uint32)
+    return Sweep(criterion, width, step, costs, order, side, side.copy(), x_logs)
 
 
 @inner_loop
@@ -65,48 +68,47 @@ def line_costs(lines: np.ndarray, order: np.ndarray, sweep: Sweep) -> None:
 @inner_loop
 def sweep_cases(cases: Cases, order: np.ndarray, sweep: Sweep) -> None:
     """The same for single cases. Each changes one term of the cost, whatever the classes."""
-    costs = sweep.costs[: len(order) - 1]
-    clear(costs)
+    n_cuts = len(order) - 1
+    clear(sweep.costs[:n_cuts])
     for output in range(cases.y.shape[1]):
-        y = cases.y[:, output]
-        _join(y, cases.weights, order[::1], sweep, costs[::1])
-        _join(y, cases.weights, order[::-1], sweep, costs[::-1])
+        y, w, step = cases.y[:, output], cases.weights, np.uint32(sweep.weight_step)
+        left = right = Side(0.0, 0.0, 0.0, 0.0)
+        for s in range(sweep.width):
+            sweep.side[s] = sweep.other_side[s] = 0
+        for k in range(n_cuts):
+            first, last, mirror = order[k], order[np.uint32(n_cuts - k)], np.uint32(n_cuts - 1 - k)
+            left = _join(left, sweep.side, y[first], w[first * step], sweep)
+            right = _join(right, sweep.other_side, y[last], w[last * step], sweep)
+            sweep.costs[k] += left.cost
+            sweep.costs[mirror] += right.cost
+
+
+class Side(NamedTuple):
+    cost: float
+    n: float
+    running: float  # the sum in the cost's formula
+    squares: float
 
 
 @inner_loop
-def _join(y: np.ndarray, w: np.ndarray, order: np.ndarray, sweep: Sweep, costs: np.ndarray) -> None:
-    """Let the cases join a side one by one, and add its cost each time."""
-    counts, n, running = sweep.side, 0.0, 0.0
-    clear(counts)
+def _join(side: Side, counts: np.ndarray, y: float, weight: float, sweep: Sweep) -> Side:
+    """A side, after one more case has joined it."""
+    n = side.n + weight
+    if sweep.criterion >= VARIANCE:  # Σ y² - (Σ y)² / n
+        running, squares = side.running + weight * y, side.squares + weight * y * y
+        if sweep.criterion == VARIANCE:
+            return Side(squares - running * running / n, n, running, squares)
+        return Side(n * sqrt(variance((n, running, squares))), n, running, squares)
+    count = counts[np.uint32(y)]
+    counts[np.uint32(y)] = count + weight
     if sweep.criterion == GINI:  # n - Σ count² / n
-        for k in range(len(costs)):
-            c, more = np.uint32(y[order[k]]), w[order[k]]
-            running += more * (2 * counts[c] + more)
-            counts[c] += more
-            n += more
-            costs[k] += n - running / n
-    elif sweep.criterion == ENTROPY:  # n log n - Σ count log count
-        for k in range(len(costs)):
-            c, more = np.uint32(y[order[k]]), w[order[k]]
-            running += x_log_x(counts[c] + more, sweep) - x_log_x(counts[c], sweep)
-            counts[c] += more
-            n += more
-            costs[k] += x_log_x(n, sweep) - running
-    elif sweep.criterion < VARIANCE:  # n - the largest count
-        for k in range(len(costs)):
-            c, more = np.uint32(y[order[k]]), w[order[k]]
-            counts[c] += more
-            n, running = n + more, max(running, counts[c])
-            costs[k] += n - running
-    else:
-        squares = 0.0
-        for k in range(len(costs)):
-            value, more = y[order[k]], w[order[k]]
-            n, running, squares = n + more, running + more * value, squares + more * value * value
-            if sweep.criterion == VARIANCE:
-                costs[k] += squares - running * running / n
-            else:
-                costs[k] += n * sqrt(variance((n, running, squares)))
+        running = side.running + weight * (2 * count + weight)
+        return Side(n - running / n, n, running, 0.0)
+    if sweep.criterion == ENTROPY:  # n log n - Σ count log count
+        running = side.running + (x_log_x(count + weight, sweep) - x_log_x(count, sweep))
+        return Side(x_log_x(n, sweep) - running, n, running, 0.0)
+    running = max(side.running, count + weight)  # n - the largest count
+    return Side(n - running, n, running, 0.0)
 
 
 @inner_loop

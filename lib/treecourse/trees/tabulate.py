@@ -126,9 +126,9 @@ def _by_counting(examples: Examples, cases: Cases, feature: int, table: Table) -
         clear(table.statistics[code])
     for output in range(cases.y.shape[1]):
         for i in range(len(cases.rows)):
-            code = codes[cases.rows[i]]
-            table.n_rows[code] += output == 0
-            line = table.statistics[code]
+            own = codes[cases.rows[i]]
+            table.n_rows[own] += output == 0
+            line = table.statistics[own]
             add_case(line, examples.n_classes, output, cases.y[i, output], cases.weights[i])
     lines = 0
     for code in range(n_codes):
@@ -150,7 +150,7 @@ def _by_sorting(examples: Examples, cases: Cases, feature: int, table: Table) ->
         keys = table.keys[1]
     line, previous = -1, -1
     for k in range(len(cases.rows)):
-        code, i = keys[k] >> 32, np.uint32(keys[k] & 0xFFFFFFFF)
+        code, case = keys[k] >> 32, np.uint32(keys[k] & 0xFFFFFFFF)
         if code != previous:
             line, previous = line + 1, code
             table.codes[line], table.n_rows[line] = code, 0
@@ -158,5 +158,12 @@ def _by_sorting(examples: Examples, cases: Cases, feature: int, table: Table) ->
         table.n_rows[line] += 1
         for output in range(cases.y.shape[1]):
             sums = table.statistics[line]
-            add_case(sums, examples.n_classes, output, cases.y[i, output], cases.weights[i])
+            add_case(sums, examples.n_classes, output, cases.y[case, output], cases.weights[case])
     return line + 1
+
+
+@in_place
+def independence(branches: np.ndarray) -> tuple[float, int, float]:
+    """The chi-square of a table of class counts, its degrees of freedom, and its log p-value."""
+    statistic, degrees = criteria.chi_square(branches)
+    return statistic, degrees, criteria.log_p_value(statistic, degrees)

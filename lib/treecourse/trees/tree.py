@@ -88,9 +88,11 @@ class Tree(NamedTuple):
     @property
     def parents(self) -> np.ndarray:
         """Each node's parent. The root is its own."""
-        splits = np.flatnonzero(self.n_children)
-        splits = splits[np.argsort(self.first_child[splits])]
-        return np.append(0, np.repeat(splits, self.n_children[splits]))
+        splits, parents = np.flatnonzero(self.n_children), np.zeros(len(self.feature), int)
+        n = self.n_children[splits]
+        children = np.repeat(self.first_child[splits] - (n.cumsum() - n), n) + np.arange(n.sum())
+        parents[children] = np.repeat(splits, n)
+        return parents
 
     @property
     def depth(self) -> int:
@@ -129,21 +131,31 @@ class Tree(NamedTuple):
     def copy(self) -> "Tree":
         return Tree(*(field.copy() for field in self))
 
+    def reached(self) -> np.ndarray:
+        """Whether a path leads from the root to each node. Pruning leaves some stranded."""
+        reached, splits = np.zeros(len(self.feature), bool), np.flatnonzero(self.n_children)
+        reached[0], first = True, self.first_child[splits]
+        for node, start, end in np.array(
+            [splits, first, first + self.n_children[splits]]
+        ).T.tolist():
+            if reached[node]:
+                reached[start:end] = True
+        return reached
+
     def cut_at(self, nodes: np.ndarray | list[int]) -> "Tree":
-        """Make leaves of these nodes. What the root no longer reaches goes, and the rest close up."""
+        """Make leaves of these nodes. Every node keeps its number."""
         n_children = self.n_children.copy()
         n_children[nodes] = 0
-        reached, splits = np.zeros(len(n_children), bool), np.flatnonzero(n_children)
-        reached[0] = True
-        for node, first, n in np.c_[splits, self.first_child[splits], n_children[splits]].tolist():
-            if reached[node]:
-                reached[first : first + n] = True
+        return self._replace(n_children=n_children)
+
+    def compacted(self) -> "Tree":
+        """Without its stranded nodes."""
+        reached = self.reached()
         tree = self._replace(
-            feature=np.where(n_children > 0, self.feature, NONE),
-            n_children=n_children,
+            feature=np.where(self.n_children > 0, self.feature, NONE),
             first_child=(reached.cumsum(dtype=np.int32) - 1)[self.first_child],
         )
-        return Tree(*(field[reached] for field in tree[:-2]), *tree[-2:])
+        return Tree._make([*(field[reached] for field in tree[:-2]), *tree[-2:]])
 
 
 def leaves(n: int) -> Tree:

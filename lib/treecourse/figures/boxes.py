@@ -1,0 +1,218 @@
+"""Read a fitted model, a pruning step, a scikit-learn tree or nested dicts as boxes to draw."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from treecourse.figures.style import shorten
+
+
+@dataclass(eq=False)
+class Box:
+    title: str  # the attribute that is tested, or what a leaf predicts
+    is_leaf: bool
+    key: Any = None  # what the reader knows this node by
+    node: int | None = None  # its number, in a fitted tree
+    weight: float | None = None
+    counts: list[float] | None = None
+    spread: tuple[float, float] | None = None  # a numeric target's mean and standard deviation
+    n_leaves: int | None = None  # under it, or that it stands for
+    share: float = 0.0  # of the row whose path is shown
+    faded: bool = False
+    edge: Any = ""  # what leads here from the parent; a tuple for several values
+    folded: int = 0  # the number of branches that are not shown
+    children: list["Box"] = field(default_factory=list)
+
+    def walk(self) -> Iterator["Box"]:
+        """This box and all below it, depth first."""
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+Branches = list[tuple[Any, Any]]  # (what leads down the branch, the subtree's key)
+
+
+class Reader(NamedTuple):
+    read: Callable[[Any], tuple[Box, Branches]]
+    root: Any
+    classes: list[Any]
+
+
+def reader_for(tree: Any, node: int = 0, row: Any = None, step: int | None = None) -> Reader:
+    if hasattr(tree, "model_at"):
+        if row is not None:
+            raise ValueError("To follow a row through a pruned tree, draw its .pruned model.")
+        reader = _pruning_reader(tree, tree.best if step is None else step)
+    elif step is not None:
+        raise ValueError("A step belongs to the result of a tc.prune function.")
+    elif hasattr(tree, "branches"):
+        reader = _model_reader(tree, row)
+    elif hasattr(tree, "cost_complexity_pruning_path"):
+        reader = _scikit_learn_reader(tree, row)
+    elif hasattr(tree, "fit"):
+        raise TypeError(f"draw takes a single tree or nested dicts, not {type(tree).__name__}.")
+    elif node or row is not None:
+        raise ValueError(
+            "node= and row= need a fitted tree. Nested dicts have no rules to route by."
+        )
+    else:
+        return Reader(_read_dict, tree, [])
+    try:
+        reader.read(range(1 << 62).index(node))
+    except (IndexError, ValueError):
+        raise ValueError(f"The tree has no node {node!r}.") from None
+    return reader._replace(root=node)
+
+
+def _model_reader(model: Any, row: Any, as_fitted: Any = None) -> Reader:
+    """`as_fitted` has the tests, where `model` has only the sums."""
+    from treecourse.trees.route import flow  # nested dicts need not wait for Numba
+
+    tree, tests = model.fitted_tree(), as_fitted or model
+    n_leaves = tests.tree_.summed_below((tests.tree_.n_children == 0).astype(int))
+    shares: dict[int, float] = {}
+    if row is not None:
+        arrivals = flow(tree, _one(model.encoded(_as_rows(row))), np.zeros(1))
+        shares = {node: float(share[0]) for node, _, share in arrivals}
+    one_output, is_classifier = model.n_outputs_ == 1, hasattr(model, "classes_")
+
+    def read(node: int) -> tuple[Box, Branches]:
+        branches = list(zip(tests.branches(node), tests.tree_.children(node), strict=True))
+        title = (
+            _attribute(tests.columns_[tests.tree_.feature[node]].name)
+            if branches
+            else _predicted(model, node)
+        )
+        box = Box(
+            title, not branches, node, node, float(tree.weight[node]), n_leaves=n_leaves[node]
+        )
+        if one_output and is_classifier:
+            box.counts = tree.statistics[node].tolist()
+        elif one_output:
+            power = 1 if model.criterion == "standard_deviation" else 0.5
+            box.spread = model.value_[node, 0], tree.impurity[node] ** power
+        box.share = shares.get(node, 0.0)
+        return box, branches
+
+    return Reader(read, 0, model.classes_.tolist() if one_output and is_classifier else [])
+
+
+def _pruning_reader(pruning: Any, step: int) -> Reader:
+    """The grown tree, in which what is gone by this step is faded."""
+    grown, now = pruning.grown, pruning.uncompacted(step)
+    model = grown.with_tree(now)
+    reader, standing = _model_reader(model, None, grown), now.reached()
+    # A raised test has moved to another node, and still has the same children.
+    homes = {now.first_child[n]: n for n in np.flatnonzero(standing & (now.n_children > 0))}
+
+    def read(node: int) -> tuple[Box, Branches]:
+        box, branches = reader.read(node)
+        if standing[node] and not now.n_children[node]:
+            box.title, box.is_leaf = _predicted(model, node), True
+        elif branches and (home := homes.get(grown.tree_.first_child[node])) is not None:
+            sums = reader.read(home)[0]
+            box.counts, box.weight = sums.counts, sums.weight
+        else:
+            box.faded = True
+        return box, branches
+
+    return reader._replace(read=read)
+
+
+def _scikit_learn_reader(model: Any, row: Any) -> Reader:
+    from sklearn.utils.validation import check_is_fitted
+
+    from treecourse.data.tables import as_table
+    from treecourse.trees.labels import interval_labels
+
+    check_is_fitted(model)
+    tree, names = model.tree_, getattr(model, "feature_names_in_", range(model.n_features_in_))
+    path = []
+    if row is not None:
+        table = _one(as_table(_as_rows(row)))
+        named = hasattr(model, "feature_names_in_") and set(names) <= set(table)
+        path = model.decision_path(table[names] if named else table.to_numpy()).indices.tolist()
+    classes: Any = getattr(model, "classes_", None)
+    each_output = [classes] if model.n_outputs_ == 1 else classes
+
+    def read(node: int) -> tuple[Box, Branches]:
+        value, weight = tree.value[node], float(tree.weighted_n_node_samples[node])
+        branches: Branches = []
+        if tree.children_left[node] > 0:
+            children = int(tree.children_left[node]), int(tree.children_right[node])
+            # Its thresholds come from single precision, whose later digits are noise.
+            labels = interval_labels([float(f"{tree.threshold[node]:.6g}")])
+            if np.isinf(tree.threshold[node]):
+                labels = ["known", "missing"]
+            branches, title = (
+                list(zip(labels, children, strict=True)),
+                _attribute(names[tree.feature[node]]),
+            )
+        elif classes is None:
+            title = _values(value[:, 0].tolist())
+        else:
+            title = _values(
+                [own[shares.argmax()] for own, shares in zip(each_output, value, strict=True)]
+            )
+        box = Box(title, not branches, node, node, weight, share=float(node in path))
+        if model.n_outputs_ == 1 and classes is not None:
+            box.counts = (value[0] * weight).tolist()
+        elif model.n_outputs_ == 1:
+            squared = model.criterion in ("squared_error", "friedman_mse")
+            box.spread = value[0, 0], max(tree.impurity[node], 0) ** 0.5 if squared else np.nan
+        return box, branches
+
+    return Reader(read, 0, list(classes) if model.n_outputs_ == 1 and classes is not None else [])
+
+
+def _read_dict(node: Any) -> tuple[Box, Branches]:
+    if not isinstance(node, Mapping):
+        return Box(_values([node]), True), []
+    if "attribute" in node and isinstance(node.get("branches"), Mapping):
+        name, branches = node["attribute"], node["branches"]
+    elif {"attribute", "threshold", "left", "right"} <= node.keys():
+        name, at = node["attribute"], node["threshold"]
+        at = f"{at:.8g}" if isinstance(at, Real) else at
+        branches = {f"≤ {at}": node["left"], f"> {at}": node["right"]}
+    elif len(node) == 1 and isinstance(next(iter(node.values())), Mapping):
+        [(name, branches)] = node.items()  # the short form of many tutorials
+    else:
+        raise ValueError(
+            "A node should have the keys 'attribute' and 'branches', or 'attribute', 'threshold', "
+            f"'left' and 'right', but one has {shorten(list(node), 80)}."
+        )
+    return Box(_attribute(name), False, node), list(branches.items())
+
+
+def _as_rows(row: Any) -> Any:
+    """A Series is one row here, where `predict` would take it for a column."""
+    if getattr(row, "ndim", 1) == 2:
+        return row
+    return [dict(row) if hasattr(row, "keys") else list(row)]
+
+
+def _one(rows: Any) -> Any:
+    if len(rows) != 1:
+        raise ValueError(f"row= takes one row, not {len(rows)}.")
+    return rows
+
+
+def _attribute(name: Any) -> str:
+    return shorten(f"column {name}" if isinstance(name, int) else name, 36)
+
+
+def _predicted(model: Any, node: int) -> str:
+    return _values(np.ravel(model.predictions(model.value_[node : node + 1])).tolist())
+
+
+def _values(values: list[Any]) -> str:
+    return shorten(", ".join(rounded(v) if isinstance(v, float) else str(v) for v in values))
+
+
+def rounded(number: float) -> str:
+    """About four figures, with no exponent for an everyday size."""
+    return f"{number:,.0f}" if 1000 <= abs(number) < 1e12 else f"{number:.4g}"
