@@ -141,10 +141,8 @@ def others() -> Rows:
     }.items():
         yield [what, f"{side_by_side(action)[0]:.2f}"]
     with tempfile.TemporaryDirectory() as empty:
-        command, cold = (
-            [sys.executable, "-m", "treecourse.warm_up"],
-            os.environ | {"NUMBA_CACHE_DIR": empty},
-        )
+        command = [sys.executable, "-m", "treecourse.warm_up"]
+        cold = os.environ | {"NUMBA_CACHE_DIR": empty}
         for what in ("with an empty cache", "again"):
             took = seconds(
                 lambda: subprocess.run(command, env=cold, capture_output=True, check=True)

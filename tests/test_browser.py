@@ -73,20 +73,21 @@ def test_sliders_change_the_picture_and_slides_fit_the_screen(page, path):
     lesson = files.read(path).cells
     for source in (c for c in lesson if c.source.startswith("tc.explore.")):
         explorer = cell(page, source.id)
-        picture, handle = (
-            explorer.locator("img.widget-image").last,
-            explorer.get_by_role("slider").first,
-        )
+        picture = explorer.locator("img.widget-image").last
+        handle = explorer.get_by_role("slider").first
         expect(picture).to_be_visible()
         height, before = explorer.bounding_box()["height"], picture.screenshot()
         words = explorer.get_by_role("status").inner_text()
+        if not handle.count():  # it has only lists
+            explorer.locator("select").first.select_option(index=1)
+            expect(explorer.get_by_role("status")).not_to_have_text(words)
+            assert picture.screenshot() != before and explorer.bounding_box()["height"] == height
+            continue
         handle.press("ArrowRight")
         expect(explorer.get_by_role("status")).not_to_have_text(words)
 
-        words, track = (
-            explorer.get_by_role("status").inner_text(),
-            explorer.locator(".noUi-base").first.bounding_box(),
-        )
+        words = explorer.get_by_role("status").inner_text()
+        track = explorer.locator(".noUi-base").first.bounding_box()
         handle.hover()
         page.mouse.down()
         page.mouse.move(track["x"] + track["width"], track["y"], steps=8)

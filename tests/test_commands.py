@@ -107,10 +107,8 @@ def test_faulty_settings_are_named(course, text, said):
 
 def test_start_copies_what_is_missing_and_never_overwrites(course):
     treecourse(course, "start", "--no-lab")
-    mine, lost = (
-        course.root / "work/assignments/04-gain/04-gain.ipynb",
-        course.root / "work/lessons/05-id3.ipynb",
-    )
+    mine = course.root / "work/assignments/04-gain/04-gain.ipynb"
+    lost = course.root / "work/lessons/05-id3.ipynb"
     mine.write_text("my work")
     lost.unlink()
     assert "(1 new)" in command("treecourse", "start", "--no-lab", cwd=mine.parent)

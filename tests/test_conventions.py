@@ -148,10 +148,8 @@ def test_a_whole_weight_is_that_many_copies_of_a_row(learner):
     X, y = awkward(learner)
     weights = np.random.default_rng(0).integers(0, 4, len(y))
     copies = np.arange(len(y)).repeat(weights)
-    weighted, repeated = (
-        clone(learner).fit(X, y, weights),
-        clone(learner).fit(X.iloc[copies], y.iloc[copies]),
-    )
+    weighted = clone(learner).fit(X, y, weights)
+    repeated = clone(learner).fit(X.iloc[copies], y.iloc[copies])
     assert (weighted.apply(X[weights > 0]) == repeated.apply(X[weights > 0])).all()
     assert weighted.tree_.statistics == pytest.approx(repeated.tree_.statistics)
 

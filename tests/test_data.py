@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pandas as pd
 import pytest
@@ -83,3 +85,19 @@ def test_codes_learnt_as_text_are_not_taken_for_unseen_values():
     assert list(model.predict({"grade": "2"})) == ["b"]
     with pytest.raises(ValueError, match="'grade' is of another type"):
         model.predict({"grade": [1, 2]})
+
+
+def test_the_simulated_transactions_are_what_their_script_makes():
+    made = subprocess.check_output(
+        [sys.executable, ROOT / "datasets" / "simulate_transactions.py"], text=True
+    )
+    assert made == (ROOT / "datasets" / "transactions_simulated.csv").read_text()
+    assert "simulated" in tc.datasets.credit("transactions_simulated").partition(":")[2]
+
+
+def test_dealing_shuffles_and_keeps_each_row_once_with_its_target():
+    X, y = tc.datasets.load_xy("iris")
+    parts = tc.datasets.deal(X, y, 3)
+    assert pd.concat([rows.join(target) for rows, target in parts]).sort_index().equals(X.join(y))
+    assert [len(target) for _, target in parts] == [50] * 3
+    assert not parts[0][0].index.is_monotonic_increasing

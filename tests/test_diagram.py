@@ -76,6 +76,8 @@ def test_what_cannot_be_drawn_is_named():
         tc.draw(tc.ID3Classifier())
     with pytest.raises(ValueError, match="'feature', 'children'"):
         tc.draw({"feature": "a", "children": []})
+    with pytest.raises(TypeError, match="not NoneType"):
+        tc.draw(None)
     model = tc.CARTClassifier().fit([[0], [1]], [0, 1])
     for said, options in {
         "no node 3": {"node": 3},
@@ -117,7 +119,9 @@ def test_a_rows_path_is_unfolded_to_its_leaf():
 def test_a_scikit_learn_tree_draws_as_the_same_tree_of_ours(ours, theirs):
     X, y = tc.datasets.load_xy("advertising_simulated")
     y = y > y.median() if ours is tc.CARTClassifier else y
-    first, second = (tc.draw(make(max_depth=2).fit(X, y), row=X.iloc[3]) for make in (ours, theirs))
+    first, second = (
+        tc.draw(make(max_leaf_nodes=3).fit(X, y), row=X.iloc[3]) for make in (ours, theirs)
+    )
     assert texts(first) == texts(second) and ringed(first) == ringed(second) != []
 
 
@@ -155,3 +159,9 @@ def test_every_leaf_of_c45s_tree_on_adult_can_be_opened():
     folded = next(box for box in tc.draw(model).root.walk() if box.folded)
     assert {f"{folded.n_leaves} leaves folded", str(folded.node)} <= set(texts(tc.draw(model)))
     assert tc.draw(model, node=folded.node).root.counts == folded.counts
+
+
+def test_a_large_threshold_of_scikit_learns_keeps_its_digits():
+    assert "≤ 1234562.5" in texts(
+        tc.draw(DecisionTreeClassifier().fit([[1234562], [1234563]], [0, 1]))
+    )

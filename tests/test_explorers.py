@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import ipywidgets as widgets
 import numpy as np
+import pandas as pd
 import pytest
 from ipywidgets.widgets.widget import _instances
 
@@ -15,11 +16,25 @@ from treecourse.explore import frame
 
 each_explorer = pytest.mark.parametrize("name", tc.explore.__all__)
 OWN_FUNCTION = {
-    "impurity": "entropy",
+    "alpha": "one_se_choice",
+    "by_hand": "confusion_matrix",
+    "chaid": "chi_square",
     "code_length": "mean_code_length",
-    "threshold": "information_gain",
+    "degree": "multiple_regression",
+    "descent": "gradient_step",
+    "gain_ratio": "gain_ratio",
+    "gap": "class_shares",
     "growth": "id3",
+    "impurity": "entropy",
+    "line": "mean_squared_error",
+    "reduced_error": "reduced_error_prune",
+    "regions": "cart",
+    "route": "predict",
+    "sine": "grow",
+    "threshold": "information_gain",
 }
+# Elsewhere two settings can rightly give one tree, as when a limit is already out of reach.
+REPEATS = {"chaid", "playground", "sine"}
 
 
 def picture(explorer):
@@ -37,12 +52,15 @@ def test_every_setting_of_every_control_gives_its_own_picture_and_words(name):
     explorer = getattr(tc.explore, name)()
     assert isinstance(explorer, widgets.Widget)
     for control in explorer.controls.values():
+        if control.layout.visibility == "hidden":
+            continue
         first, values, pictures, readouts = control.value, settings(control), set(), set()
         for value in values:
             control.value = value
             pictures.add(picture(explorer))
             readouts.add(explorer.readout.value)
-        assert len(pictures) == len(readouts) == len(values)
+        assert len(readouts) == len(values)
+        assert len(pictures) == len(values) or (name in REPEATS and len(pictures) > 1)
         control.value = first
         assert picture(explorer) in pictures
 
@@ -59,7 +77,7 @@ def unwritten(*args):
     raise NotImplementedError
 
 
-@each_explorer
+@pytest.mark.parametrize("name", OWN_FUNCTION)
 @pytest.mark.parametrize(
     ("function", "said"),
     [
@@ -72,10 +90,11 @@ def unwritten(*args):
 )
 def test_a_broken_function_is_reported_in_place_and_the_rest_goes_on(name, function, said):
     explorer = getattr(tc.explore, name)(**{OWN_FUNCTION[name]: function})
-    control, before = next(iter(explorer.controls.values())), picture(explorer)
+    control = next(iter(explorer.controls.values()))
     control.value = settings(control)[-1]
-    assert picture(explorer) != before
+    before = picture(explorer)
     control.value = settings(control)[0]
+    assert picture(explorer) != before
     assert said in explorer.readout.value and "agrees" not in explorer.readout.value
 
 
@@ -126,3 +145,75 @@ def test_old_explorers_are_closed_and_freed(monkeypatch):
         tc.explore.threshold()
     gc.collect()
     assert len(_instances) == n_widgets and first() is None
+
+
+def to_both_ends(explorer):
+    """Every list's every choice, with each slider at each end. The words stay text throughout."""
+    lists = [c for c in explorer.controls.values() if isinstance(c, widgets.Dropdown)]
+    sliders = [c for c in explorer.controls.values() if c not in lists]
+    for chosen, value in [(None, None), *((c, v) for c in lists for v in settings(c))]:
+        if chosen and value in settings(chosen):
+            chosen.value = value
+        for control, end in ((control, end) for end in (0, -1) for control in sliders):
+            control.value = settings(control)[end]
+            ElementTree.fromstring(bytes(explorer.image.value))
+            assert "<u>" not in explorer.readout.value and "nan" not in explorer.readout.value
+
+
+def awkward(n=90):
+    rng = np.random.default_rng(0)
+    kind = rng.choice(["<u>", "$x^$", "a & b"], n)
+    X = pd.DataFrame(
+        {
+            "<u>": kind,
+            "size": rng.normal(size=n),
+            7: rng.integers(0, 9, n),
+            "flag": rng.random(n) < 0.5,
+        }
+    )
+    X = X.mask(rng.random(X.shape) < 0.08).assign(same=1.0, nothing=np.nan)
+    return X, pd.Series(np.where(rng.random(n) < 0.8, kind, "other"), name="<u>y")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "alpha",
+        "by_hand",
+        "chaid",
+        "gain_ratio",
+        "gap",
+        "reduced_error",
+        "regions",
+        "route",
+        "stopping",
+    ],
+)
+def test_an_explorer_takes_your_own_awkward_table(name):
+    to_both_ends(getattr(tc.explore, name)(*awkward()))
+
+
+@pytest.mark.parametrize("name", ["degree", "line", "sine"])
+def test_an_explorer_takes_your_own_points(name):
+    X, _ = awkward()
+    to_both_ends(getattr(tc.explore, name)(X["size"].rename("<u>"), X.index * 1e6))
+    with pytest.raises(ValueError, match="both vary"):
+        getattr(tc.explore, name)(X["same"], X.index)
+
+
+@pytest.mark.parametrize("target", ["<u>", "size", 7])
+def test_the_playground_takes_any_table_and_any_target(target):
+    playground = tc.explore.playground(awkward()[0], target)
+    assert (len(playground.controls["learner"].options) == 1) == (target == "size")
+    to_both_ends(playground)
+    with pytest.raises(ValueError, match="no column called 'y'"):
+        tc.explore.playground(awkward()[0], "y")
+
+
+def test_the_playgrounds_scores_are_the_learners_own():
+    train, test = tc.datasets.deal(*tc.datasets.load_xy("credit_g"))
+    playground = tc.explore.playground(tc.datasets.load("credit_g"), "class")
+    playground.controls["learner"].value = "C4.5"
+    model = tc.C45Classifier(max_depth=2, min_samples_leaf=1).fit(*train)
+    said = f"scores {model.score(*train):.1%} in training and {model.score(*test):.1%} in the test"
+    assert said in playground.readout.value

@@ -28,6 +28,25 @@ def says(explorer, **values):
     return re.sub("<.*?>", "", explorer.readout.value)
 def story(explorer):
     return [says(explorer, step=s) for s in range(1, explorer.controls["step"].max + 1)]
+def each(explorer, name):
+    control = explorer.controls[name]
+    values = getattr(control, "_options_values", None) or range(control.min, control.max + 1)
+    return [says(explorer, **{name: value}) for value in values]
+def figures(explorer, name, pattern):
+    return [float(re.search(pattern, words)[1]) for words in each(explorer, name)]
+def at(explorer, **values):
+    says(explorer, **values)
+    return explorer
+def by_hand_best(root):
+    explorer = at(tc.explore.by_hand(), root=root)
+    for name in ("branch_0", "branch_1", "branch_2"):
+        control = explorer.controls[name]
+        scores = figures(explorer, name, r"gets (\\d+)")
+        control.index = scores.index(max(scores))
+    return max(scores)
+def tests_in(tree):
+    below = [*tree.get("branches", {}).values(), tree.get("left"), tree.get("right")] if isinstance(tree, dict) else None
+    return [] if below is None else [tree, *(node for part in below for node in tests_in(part))]
 def cut(column):
     table = tc.datasets.load("penguins").dropna(subset=column)
     return tc.show_working(table[[column]], table["species"]).contest.best
@@ -43,6 +62,29 @@ CLAIMS = {
         "from 44% to 79%": "round(100 * (penguins.species == np.where(penguins.flipper_length_mm > 206.5, 'Gentoo', 'Adelie')).mean()) == 79",
         "Two questions reach 95%": "round(tc.CARTClassifier(max_depth=2).fit(sizes, measured.species).score(sizes, measured.species), 2) == 0.95",
         "49 is above 43.35": "tc.CARTClassifier(max_depth=2).fit(sizes, measured.species).to_dict()['branches']['≤ 206.5']['branches']['> 43.35'] == 'Chinstrap'",
+    },
+    "01-regression": {
+        "14/4 = 3.5": "((few_y - 1 - few_x) ** 2).tolist() == [0, 4, 1, 9]",
+        "The best flat line lies at the mean grade": "abs(at(e := tc.explore.line(), slope=0.0).controls['height']._options_values[np.argmin(figures(e, 'height', r'error of ([\\d.]+),'))] - y.mean()) < 0.04",
+        "get within 1% of the lowest cost": "any('about the lowest' in s for e in [tc.explore.line()] for s in each(at(e, height=e.controls['height']._options_values[10]), 'slope'))",
+        "by about a fifth": "round(1 - mse(y, intercept + slope * x) / mse(y, y.mean()), 1) == 0.2",
+        "Past a limit, each step overshoots": "['rising' in s for s in each(at(tc.explore.descent(), step=25), 'rate')] == [False] * 7 + [True]",
+        "its coefficient is next to nothing": "abs(together.coef_[2]) < alone.coef_[0] / 8",
+        "The noise *improves* the training cost, and harms the test cost": "training < 0.4 and test > 0.5",
+        "the training error never rises": "(np.diff(figures(tc.explore.degree(), 'degree', r'is (\\S+) in training')) <= 0).all()",
+        "A good fit, from degree 3": "np.argmin(t := figures(tc.explore.degree(), 'degree', r'and (\\S+) in the test')) == 3 and min(t[:3] + t[-2:]) > 2 * t[3]",
+    },
+    "02-trees-and-rules": {
+        "the temperature matters": "[t['attribute'] for t in tests_in(tree.to_dict())] == ['outlook', 'wind', 'humidity']",
+        "day 1 needs only its outlook and its humidity": "'has outlook = sunny and humidity = high, so' in says(tc.explore.route())",
+        "have become 8 nodes": "(len(tree.tree_.feature), tree.get_depth()) == (8, 2)",
+        "right on 9 of the 14 days": "(y == 'yes').sum() == 9",
+        "two levels get 13 days right at best": "(by_hand_best(2), by_hand_best(0)) == (13, 14)",
+        "13 cancers were called benign": "((r := tc.datasets.deal(*tc.datasets.load_xy('breast_cancer_wisconsin'))[1])[1].eq('malignant') & (doctor.predict(r[0]) == 'benign')).sum() == 13",
+        "it cuts the loan's amount into many small ranges": "(m := tc.OneRClassifier().fit(*tc.datasets.deal(*tc.datasets.load_xy('credit_g'))[0])).attribute_ == 'credit_amount' and m.get_n_leaves() > 10",
+        "catches 49 of the 58 frauds, at the price of 206": "pd.crosstab((r := tc.datasets.deal(*tc.datasets.load_xy('transactions_simulated'))[1])[1], guards['A tree'].predict(r[0])).to_numpy()[:, 0].tolist() == [49, 206] and r[1].eq('fraud').sum() == 58",
+        "a long chain": "editor.get_n_leaves() - editor.get_depth() <= 2 and editor.score(*test) < 0.5",
+        "Most test headlines contain none of its few chosen words": "np.bincount(editor.apply(test[0])).max() > 30",
     },
     "03-entropy": {
         "Torgersen has only Adelies": "islands.loc['Torgersen'].tolist() == [52, 0, 0]",
@@ -83,9 +125,82 @@ CLAIMS = {
         "that rule stops at the root": "tc.ID3Classifier().fit(switches, lamp).get_depth() == 0",
         "each is given the majority party": "set(memoriser.predict(tagged[1::2])) == {'democrat'}",
     },
+    "06-c45": {
+        "nearly half of the members": "0.45 < votes.isna().any(axis=1).mean() < 0.5",
+        "from 200 values on": "[('wins on gain,' in s, 'wins on gain ratio' in s) for s in each(tc.explore.gain_ratio(), 'values')[6:]] == [(False, False)] + [(True, False)] * 3 + [(True, True)]",
+        "the winner on bare gain ratio": "tc.show_working(days, play, 'gain_ratio').winner == 'temperature' and (days.temperature > 83).sum() == 1",
+        "Any one of the three would stop that cut": "(g := tc.show_working(days, play).gains).temperature < g.mean() and g.temperature < math.log2(11) / 14",
+        "Both measurements fail to cover their penalty": "(tc.show_working(days, play, model=c45).gains[['temperature', 'humidity']] < 0).all()",
+        "the midpoint, 77.5": "list(c45.to_dict()['branches']['sunny']['branches']) == ['≤ 75', '> 75'] and 75 in set(days.humidity[~sunny]) - set(days.humidity[sunny])",
+        "age ≤ 33": "tc.C45Classifier().fit({'k': 20 * ['a'] + 30 * ['b'], 'age': 10 * [30] + 10 * [40] + 15 * [33, 36]}, 10 * [0] + 10 * [1] + 30 * [2]).to_dict()['branches']['a']['branches'] == {'≤ 33': 0, '> 33': 1}",
+        "3 are overcast, 5 rainy and 5 sunny": "holed.outlook.value_counts().sort_index().tolist() == [3, 5, 5] and y[11] == 'yes'",
+        "That makes 9/14": "'3 leaves, which blend to 64% for yes' in says(tc.explore.gap())",
+        "the blend is just the mix at the root": "'5 leaves, which blend to 64% for yes' in says(tc.explore.gap(), hide=-2)",
+        "(145.71/4.0)": "[(round(w, 2), round(w - c.max(), 2)) for w, c, n in zip(house.tree_.weight, house.tree_.statistics, house.tree_.n_children) if not n] == [(253.41, 3.75), (145.71, 4.0), (6.03, 1.03), (22.61, 3.32), (5.04, 0.02), (2.21, 0)]",
+        "(22.61/3.32)": "round(house.tree_.weight[7], 2) == 22.61",
+        "(5.04/0.02)": "round(house.tree_.weight[9], 2) == 5.04",
+        "(2.21)": "round(house.tree_.weight[10], 2) == 2.21",
+        "(6.03/1.03)": "round(house.tree_.weight[6], 2) == 6.03",
+        "Size of the tree : 11": "len(house.tree_.feature) == 11",
+    },
+    "07-cart-chaid": {
+        "offers fourteen answers": "len(jobs) == 14 and 2**13 - 1 == 8191",
+        "\\tfrac{3}{8} = 0.25": "ref.gini_sweep(range(6), labels)[1][1] == 0.25",
+        "two levels do nearly all of the work": "(t := figures(tc.explore.regions(), 'depth', r'and (\\S+)% of the test'))[1] > 15 and t[2] - min(t) < 1 and t[-1] > t[2]",
+        "The training error goes down to nothing": "'misclassifies 0.0%' in each(tc.explore.regions(), 'depth')[-1]",
+        "five leaves do it exactly": "tc.CARTClassifier().fit(dots, shapes['box']).get_n_leaves() == 5",
+        "a single cut would do": "tc.CARTClassifier().fit(dots.assign(c=dots.a - dots.b), shapes['slant']).get_n_leaves() == 2",
+        "managers and professionals on one side": "('Exec-managerial', 'Prof-specialty') in tc.CARTClassifier(max_depth=1).fit(people[['occupation']], people.income).branches(0) and list(jobs.index[-3:]) == ['Sales', 'Prof-specialty', 'Exec-managerial']",
+        "it leaves PlayTennis as a single leaf": "tc.CHAIDClassifier().fit(days, play).get_n_leaves() == 1",
+        "a smaller alpha gives fewer groups": "(g := figures(tc.explore.chaid(), 'alpha', r'make (\\d+)')) == sorted(g, reverse=True) and g[0] > g[-1]",
+        "two people are too few": "jobs.rows['Armed-Forces'] == 2",
+        "more than half of the useless columns": "np.mean(np.array(raw) < 0.05) > 0.5 > 0.05 > np.mean(np.array(adjusted) < 0.05)",
+        "it all buys nothing in the test": "np.argmax(results, axis=0).tolist()[:2] == [0, 0] and np.argmin(results, axis=0)[2] == 0",
+        "within a point of each other": "np.ptp(np.array(results)[1:, 2]) < 0.01",
+    },
+    "08-regression-trees": {
+        "they put humidity and wind in opposite orders": "[(g := tc.show_working(days, players, c).gains).humidity > g.wind for c in criteria] == [True, False]",
+        "the first cut parts the hump from the trough": "2.8 < tc.CARTRegressor(max_depth=1).fit(*(p[::2] for p in tc.datasets.noisy_sine())).tree_.threshold[0] < 3.5",
+        "By depth 3 the steps follow the wave": "np.argmin(figures(tc.explore.sine(), 'depth', r'and (\\S+) in the test')) == 3",
+        "A least leaf size of 5 repairs that": "np.argmin(figures(at(tc.explore.sine(), depth=10), 'leaf_size', r'and (\\S+) in the test')) == 3",
+        "has a variance of 0.09": "round(np.var((p := tc.datasets.noisy_sine(9000))[1] - np.sin(p[0])), 2) == 0.09",
+        "it overrates the smallest shells badly": "models['line'].predict([[0.01]])[0] - models['tree'].predict([[0.01]])[0] > 1.5",
+        "On the sine, the tree wins easily": "race['the sine'][2] < race['the sine'][1] / 2",
+        "the two are level": "abs(race['shell weight'][2] / race['shell weight'][1] - 1) < 0.03",
+        "**the line wins**": "np.argmin(race['all 8 columns']) == 1 and race['all 8 columns'][3] > 0.85 * race['all 8 columns'][0]",
+        "within two or three rings": "2 < race['shell weight'][2] ** 0.5 < 3",
+        "a heavy shell *compared with* its meat": "(w := dict(zip(rivals['line'].fit(shells, rings).terms_, rivals['line'].coef_)))['shell_weight'] > 0 > w['shucked_weight']",
+        "the same figure for ever": "np.ptp(trend['tree'].predict([[2021], [2032], [9999]])) == 0",
+    },
+    "09-pruning": {
+        "It has 287 leaves, and gets 99%": "(grown.get_n_leaves(), round(grown.score(*train), 2), len(train[1])) == (287, 0.99, 1500)",
+        "the test error *rises*": "7 <= curve.test.idxmin() <= 25 and curve.test.iloc[-1] > curve.test.min() + 0.04",
+        "at its best each gets about 16% wrong": "all(15.4 < min(figures(at(e, rule=rule), 'threshold', r'and (\\S+)% of the test')) < 16.6 for e in [tc.explore.stopping()] for rule in e.controls['rule'].options)",
+        "The first split, on marriage, corrects no errors at all": "(t := tc.CARTClassifier(max_depth=1).fit(*train).to_dict())['attribute'] == 'marital_status' and set(t['branches'].values()) == {'<=50K'}",
+        "The first two cuts remove most of the leaves": "(n := figures(tc.explore.reduced_error(), 'step', r'(\\d+) leaves'))[2] < n[0] / 2",
+        "bring nearly all of the benefit": "(v := figures(tc.explore.reduced_error(), 'step', r'(\\S+)% in validation'))[0] - v[2] > 0.9 * (v[0] - v[-1]) and v[-1] == v[-5]",
+        "The test error falls too": "(t := figures(tc.explore.reduced_error(), 'step', r'(\\S+)% in the test'))[-1] < t[0] - 2",
+        "extra leaves save 0.06, so they are worth keeping up to a price of 0.02": "math.isclose(0.06 / (4 - 1), 0.02)",
+        "the two curves run close together": "np.median(np.abs(np.subtract(*(figures(tc.explore.alpha(), 'step', p) for p in (r'(\\S+)% by cross', r'(\\S+)% in the test'))))) < 1",
+        "gives 0.167, and the smallest tree under that bar has 7 leaves": "round((s := chosen.steps.loc[chosen.steps.cv_error.idxmin()]).cv_error + s.cv_se, 3) == 0.167 and (s.leaves, chosen.pruned.get_n_leaves()) == (11, 7)",
+        "as `capital_gain` does on both sides here": "all('capital_gain' in [t['attribute'] for t in tests_in(side)] for side in chosen.pruned.to_dict()['branches'].values())",
+        "(1 - p)^n = 0.25": "tc.C45Classifier().confidence == 0.25",
+        "z = 0.6745": "round(__import__('statistics').NormalDist().inv_cdf(0.75), 4) == 0.6745",
+        "All four beat the full tree on the test set": "table.test.idxmax() == 'not pruned' and table.leaves[1:].max() < 287 / 3",
+        "C4.5's estimate leaves the largest tree": "table.leaves[1:].idxmax() == table.index[-1]",
+    },
 }
 # The assignments' prose and model answers, checked after the master has run.
 PAYOFFS = {
+    "01-regression": {
+        "agree with scikit-learn's": "np.allclose(beta, [library.intercept_, *library.coef_])",
+        "from 0.0247 to 0.0140": "(round(w, 4), round(beta[1], 4)) == (0.0247, 0.0140)",
+        "drawn as crosses": "all('agrees' in says(e) for e in [tc.explore.line(mean_squared_error=mean_squared_error), tc.explore.descent(gradient_step), tc.explore.degree(multiple_regression=multiple_regression)])",
+    },
+    "02-trees-and-rules": {
+        "the same as the library's": "predicted == library.predict(votes[1::2]).tolist()",
+        "agrees with the picture": "all('agrees' in s for s in each(tc.explore.route(predict=predict), 'row') + each(tc.explore.by_hand(confusion_matrix=confusion_matrix), 'root'))",
+    },
     "03-entropy": {
         "entropies are 1 bit and 1.5 bits": "(H(50, 50), H(50, 25, 25)) == (1, 1.5)",
         "about 0.08 bits a day": "round(H(99, 1), 2) == 0.08",
@@ -99,6 +214,29 @@ PAYOFFS = {
         "202 of the 217": "(right, len(test)) == (202, 217)",
         "the same tree as the library's": "house == library.to_dict()",
         "the same choice as the reference": "all('agrees' in s for s in story(tc.explore.growth(id3=id3)))",
+    },
+    "06-c45": {
+        "the same chances as C4.5's": "root == tree['attribute'] and np.allclose(yours, library.predict_proba(X))",
+        "your blend agrees": "all('agrees' in s for s in [says(tc.explore.gain_ratio(gain_ratio=gain_ratio)), *each(tc.explore.gap(class_shares=class_shares), 'hide')])",
+        "its ratio is about 0.088": "[round(f(['yes'] + ['no'] * 999, ['a', 'b'] * 500), 3) for f in (information_gain, gain_ratio)] == [0.001, 0.088]",
+    },
+    "07-cart-chaid": {
+        "the same tree as the library's": "check.same(tree, library.to_dict(thresholds=True))",
+        "your tree is the one in the picture": "all('agrees' in s for s in each(tc.explore.regions(cart=cart), 'depth') + each(tc.explore.chaid(chi_square=chi_square), 'alpha'))",
+        "two leaves that predict the *same* class": "any(node['left'] == node['right'] for node in tests_in(tree))",
+        "the better-paid side": "set(people.occupation) - set(lower) == {'Exec-managerial', 'Prof-specialty'}",
+        "beside the library's": "groups == theirs",
+    },
+    "08-regression-trees": {
+        "the same tree as the library's": "check.same(tree, library.to_dict(thresholds=True))",
+        "your tree is the one in the picture": "all('agrees' in s for e in [tc.explore.sine(grow=grow)] for name in e.controls for s in each(e, name))",
+    },
+    "09-pruning": {
+        "the same tree as the library's": "pruned == tc.prune.reduced_error(model, *parts[1]).pruned.to_dict()",
+        "grows far too much": "count_errors(pruned, test, 'income') < 0.9 * count_errors(grown, test, 'income')",
+        "trace the whole cost-complexity path": "path == dict(zip(steps.alpha.round(8), steps.leaves))",
+        "your one-SE rule chooses": "all('agrees' in says(e) for e in [tc.explore.alpha(one_se_choice=one_se_choice), tc.explore.reduced_error(reduced_error_prune=reduced_error_prune)])",
+        "correct no training row": "count_errors(t := reduced_error_prune(grown, train, 'income'), train, 'income') == count_errors(grown, train, 'income') and t != grown",
     },
 }
 

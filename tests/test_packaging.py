@@ -99,10 +99,8 @@ def test_the_compile_explains_itself_and_writes_nothing_into_the_install(dist, t
     )
     if not writable:
         (tmp_path / "cache").touch()  # no folder can be made there, even by root
-    before, environment = (
-        set(dist.rglob("*")),
-        os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")},
-    )
+    before = set(dist.rglob("*"))
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
     first, second = (
         subprocess.run(
             [sys.executable, "-Bc", code], env=environment, capture_output=True, text=True

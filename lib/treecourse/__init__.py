@@ -16,6 +16,7 @@ _HOMES = {
     "datasets": "data.datasets:",
     "draw": "figures.diagram:draw",
     "explore": "explore:",
+    "plot": "figures.plot:",
     "prune": "trees.prune:",
     "reference": "reference:",
     "show_working": "explain.board:show_working",

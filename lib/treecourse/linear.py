@@ -4,7 +4,6 @@ import warnings
 from typing import Any, Self
 
 import numpy as np
-from scipy import linalg
 from sklearn.base import RegressorMixin
 from sklearn.exceptions import ConvergenceWarning
 
@@ -14,6 +13,8 @@ from treecourse.learner import Learner, in_range
 
 MAX_LEVELS = 1000
 SOLVERS = ("least_squares", "gradient_descent")
+
+History = tuple[np.ndarray, np.ndarray, np.ndarray]  # the intercepts, slopes and cost at each step
 
 
 class LinearRegression(RegressorMixin, Learner):
@@ -61,19 +62,12 @@ class LinearRegression(RegressorMixin, Learner):
         terms = _terms(numbers, columns)
         means = _fill_gaps(terms, weights)
         centre = means if self.fit_intercept else np.zeros_like(means)
-        if self.solver == "least_squares":
-            level = weights @ target * self.fit_intercept
-            slopes = _least_squares(terms - centre, target - level, weights)
-            path, costs = np.vstack([level - centre @ slopes, slopes])[None], None
-        else:
-            path, costs = self._descend(terms, centre, target, weights)
-
-        path = path.transpose(0, 2, 1)  # [step, output, term], with the intercept first
-        path = path if is_table(y) else path[:, 0]
-        self.coef_, self.intercept_ = path[-1, ..., 1:], path[-1, ..., 0][()]
-        self.coef_history_, self.intercept_history_ = path[..., 1:], path[..., 0]
-        self.cost_history_ = _mean_squares(terms, target, path, weights) if costs is None else costs
-        self.n_iter_, self.means_ = max(len(path) - 1, 1), means
+        solve = self._least_squares if self.solver == "least_squares" else self._descend
+        intercepts, slopes, self.cost_history_ = solve(terms, centre, target, weights)
+        self.intercept_history_ = intercepts if is_table(y) else intercepts[:, 0]
+        self.coef_history_ = slopes.transpose(0, 2, 1) if is_table(y) else slopes[..., 0]
+        self.intercept_, self.coef_ = self.intercept_history_[-1], self.coef_history_[-1]
+        self.n_iter_, self.means_ = max(len(slopes) - 1, 1), means
         self.terms_ = [name for column in columns for name in _names(column)]
         self._remember(columns)
         return self
@@ -83,31 +77,45 @@ class LinearRegression(RegressorMixin, Learner):
         np.copyto(terms, self.means_, where=np.isnan(terms))
         return terms @ self.coef_.T + self.intercept_
 
+    def _least_squares(
+        self, terms: np.ndarray, centre: np.ndarray, target: np.ndarray, weights: np.ndarray
+    ) -> History:
+        level, root = weights @ target * self.fit_intercept, np.sqrt(weights)[:, None]
+        design, goal = (terms - centre) * root, (target - level) * root
+        # On a common scale, a column of small numbers is not mistaken for rounding error.
+        scale, cutoff = _spread(terms - centre, weights), max(terms.shape) * np.finfo(float).eps
+        slopes, _, rank, _ = np.linalg.lstsq(design / scale, goal, cutoff)
+        slopes /= scale[:, None]
+        if rank < len(scale):  # many answers are equally good: take the shortest, as is usual
+            shortest = np.linalg.lstsq(design, goal, cutoff)
+            slopes = shortest[0] if shortest[2] == rank else slopes
+        cost = ((design @ slopes - goal) ** 2).sum() / target.shape[1]
+        return (level - centre @ slopes)[None], slopes[None], np.array([cost])
+
     def _descend(
         self, terms: np.ndarray, centre: np.ndarray, target: np.ndarray, weights: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Each step's intercept and slopes, and its mean squared error."""
+    ) -> History:
         if not self.standardize:
             centre = np.zeros_like(centre)
         scale = _spread(terms - centre, weights) if self.standardize else np.ones_like(centre)
-        design = np.c_[np.full(len(terms), float(self.fit_intercept)), (terms - centre) / scale]
-        # The cost is a bowl: these three sums fix it, so a step need not visit the rows again.
-        curvature, pull = design.T * weights @ design, design.T * weights @ target
-        height = weights @ (target**2).sum(axis=1)
-        rate = self.learning_rate
-        if rate is None:
-            rate = 0.5 / (np.linalg.eigvalsh(curvature)[-1] or 1.0)
-        rate, max_iter = (
-            in_range("learning_rate", rate, 0.0),
-            in_range("max_iter", self.max_iter, 1),
-        )
-        flat = -1.0 if self.tol is None else in_range("tol", self.tol, 0.0) * 2 * np.abs(pull).max()
+        ones = np.full(len(terms), float(self.fit_intercept))
+        rows = np.c_[ones, (terms - centre) / scale, target] * np.sqrt(weights)[:, None]
+        # A rotation keeps every sum of squares, and packs all the rows into one for each column.
+        design, goal = np.hsplit(np.linalg.qr(rows, mode="r"), [1 + len(scale)])
 
-        path, costs = [np.zeros_like(pull)], []
+        safe_rate = 0.5 / (np.linalg.norm(design, 2) ** 2 or 1.0)
+        given = self.learning_rate
+        rate = safe_rate if given is None else in_range("learning_rate", given, 0.0)
+        max_iter = in_range("max_iter", self.max_iter, 1)
+        first_slope = np.abs(2 * design.T @ goal).max()
+        flat = -1.0 if self.tol is None else in_range("tol", self.tol, 0.0) * first_slope
+
+        path, costs = [np.zeros((design.shape[1], goal.shape[1]))], []
         while True:
-            gradient = 2 * (curvature @ path[-1] - pull)
-            costs.append(max(height + np.vdot(path[-1], gradient / 2 - pull), 0.0))
-            settled, diverged = np.abs(gradient).max() <= flat, costs[-1] > 1e30 * height
+            errors = design @ path[-1] - goal
+            gradient = 2 * design.T @ errors
+            costs.append(np.vdot(errors, errors) / goal.shape[1])
+            settled, diverged = np.abs(gradient).max() <= flat, costs[-1] > 1e30 * costs[0]
             if settled or diverged or len(path) > max_iter:
                 break
             path.append(path[-1] - rate * gradient)
@@ -119,24 +127,8 @@ class LinearRegression(RegressorMixin, Learner):
             warnings.warn(advice, ConvergenceWarning, stacklevel=3)
 
         steps = np.array(path)
-        steps[:, 1:] /= scale[:, None]
-        steps[:, 0] -= centre @ steps[:, 1:]
-        return steps, np.array(costs) / target.shape[1]
-
-
-def _least_squares(terms: np.ndarray, target: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Of equally good answers, as when two terms are copies, this is the shortest."""
-    root = np.sqrt(weights)[:, None]
-    terms *= root
-    cutoff = max(terms.shape) * np.finfo(float).eps
-    return linalg.lstsq(terms, target * root, cutoff, overwrite_a=True, check_finite=False)[0]
-
-
-def _mean_squares(
-    terms: np.ndarray, target: np.ndarray, path: np.ndarray, weights: np.ndarray
-) -> np.ndarray:
-    fitted = (terms @ path[0, ..., 1:].T + path[0, ..., 0]).reshape(target.shape)
-    return np.array([weights @ ((target - fitted) ** 2).mean(axis=1)])
+        slopes = steps[:, 1:] / scale[:, None]
+        return steps[:, 0] - centre @ slopes, slopes, np.array(costs)
 
 
 def _spread(centred: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -146,12 +138,12 @@ def _spread(centred: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 def _fill_gaps(terms: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Put each term's mean in its gaps, and return the means."""
-    gaps = np.isnan(terms)
+    gaps, low, high = np.isnan(terms), np.fmin.reduce(terms), np.fmax.reduce(terms)
     terms[gaps] = 0
     known = weights @ ~gaps
     means = weights @ terms / np.where(known > 0, known, 1)
     # Rounding must not give a constant term a spread, which would then be scaled up.
-    means = means.clip(terms.min(axis=0), terms.max(axis=0))
+    means = np.where(low == high, low, means)
     np.copyto(terms, means, where=gaps)
     return means
 

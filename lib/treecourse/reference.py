@@ -4,8 +4,10 @@ They stand in for a student's earlier functions while a later one is checked, so
 costs its points once. They load neither Numba nor pandas, which keeps the checks quick.
 """
 
+import copy
+import math
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -52,6 +54,87 @@ def majority(labels: Iterable[Any]) -> Any:
 def partition(rows: list[Row], attribute: str, values: Iterable[Hashable]) -> dict[Any, list[Row]]:
     found = _group((row[attribute], row) for row in rows)
     return {value: found.get(value, []) for value in values}
+
+
+def one_attribute_rule(rows: list[Row], attribute: str, target: str) -> tuple[dict[Any, Any], int]:
+    classes = _group((row[attribute], row[target]) for row in rows)
+    right = sum(criteria.largest(_counts(own)) for own in classes.values())
+    return dict(zip(classes, map(majority, classes.values()), strict=True)), len(rows) - int(right)
+
+
+def split_information(values: Iterable[Hashable]) -> float:
+    return entropy(values)
+
+
+def gini_sweep(values: Iterable[float], labels: Iterable[Hashable]) -> list[tuple[float, float]]:
+    """By counting afresh at every cut, which is the slow way."""
+    return [
+        (at, round(criteria.impurity_after(list(map(_counts, sides)), criteria.GINI), 12))
+        for at, sides in _cuts(values, labels)
+    ]
+
+
+def chi_square(table: Sequence[Sequence[float]]) -> float:
+    """By the identity χ² = n (Σ O² / (row total × column total) - 1)."""
+    columns = [sum(column) for column in zip(*table, strict=True)]
+    terms = (n * n / sum(row) / columns[c] for row in table for c, n in enumerate(row) if n)
+    return max(round(sum(columns) * (sum(terms) - 1), 10), 0.0)
+
+
+def p_value(statistic: float, degrees: int) -> float:
+    """The chance that luck alone gives a chi-square this large."""
+    return math.exp(criteria.log_p_value(statistic, degrees))
+
+
+def variance_reduction(groups: Iterable[Iterable[float]]) -> float:
+    """By the identity that it is the variance of the groups' means, weighted by their sizes."""
+    sums = [(len(own), math.fsum(own)) for own in map(list, groups) if own]
+    n, mean = sum(k for k, _ in sums), sum(s for _, s in sums) / sum(k for k, _ in sums)
+    return round(sum(k * (s / k - mean) ** 2 for k, s in sums) / n, 10)
+
+
+def best_split(values: Iterable[float], targets: Iterable[float], min_leaf: int) -> Any:
+    allowed = [cut for cut in _cuts(values, targets) if min(map(len, cut[1])) >= min_leaf]
+    scores = [variance_reduction(sides) for _, sides in allowed]
+    return (allowed[best := criteria.first_best(scores)][0], scores[best]) if scores else None
+
+
+def count_errors(tree: Any, rows: list[Row], target: str) -> int:
+    """How many of the rows a tree gets wrong. A value with no branch gets its node's majority."""
+    if not isinstance(tree, Mapping):
+        return sum(row[target] != tree for row in rows)
+    parts = _group((row[tree["attribute"]], row) for row in rows).items()
+    below = tree["branches"]
+    return sum(count_errors(below.get(v, tree["majority"]), part, target) for v, part in parts)
+
+
+def count_leaves(tree: Any) -> int:
+    return sum(not isinstance(node, Mapping) for _, node in _walk(tree))
+
+
+def prunings(tree: Any) -> list[Any]:
+    found = []
+    for path, node in _walk(tree):
+        if isinstance(node, Mapping):
+            place = top = {"branches": {None: copy.deepcopy(tree)}}
+            *above, last = (None, *path)
+            for value in above:
+                place = place["branches"][value]
+            place["branches"][last] = node["majority"]
+            found.append(top["branches"][None])
+    return found
+
+
+def _walk(tree: Any, path: tuple[Any, ...] = ()) -> Iterator[tuple[tuple[Any, ...], Any]]:
+    yield path, tree
+    for value, subtree in tree["branches"].items() if isinstance(tree, Mapping) else ():
+        yield from _walk(subtree, (*path, value))
+
+
+def _cuts(values: Iterable[float], targets: Iterable[Any]) -> Iterator[tuple[float, list[Any]]]:
+    pairs = list(zip(values, targets, strict=True))
+    for at in candidate_thresholds(value for value, _ in pairs):
+        yield at, list(_group((value <= at, target) for value, target in pairs).values())
 
 
 def _counts(labels: Iterable[Hashable]) -> list[int]:

@@ -122,10 +122,8 @@ def test_oner_is_wekas(name):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_oner_is_wekas_with_many_classes_gaps_and_values(seed):
-    model, text = (
-        tc.OneRClassifier().fit(*weka.simulated(seed)),
-        oracle("simulated_weka")[seed]["oner"],
-    )
+    model = tc.OneRClassifier().fit(*weka.simulated(seed))
+    text = oracle("simulated_weka")[seed]["oner"]
     assert text.startswith(f"{model.attribute_}:")
     assert list(oner_lines(model)) == list(parsed_rule(text))
 

@@ -134,10 +134,8 @@ def every_split(column, in_sets):
 def test_every_cart_split_is_the_best_by_brute_force(criterion, seed):
     rng = np.random.default_rng(seed)
     X = rng.integers(0, [3, 12, 1000, 5], size=(90, 4)).astype(float)
-    y, weights = (
-        (rng.integers(0, 2, 90) + X[:, 1] // 5 + X[:, 3] % 2).astype(int),
-        rng.uniform(0.5, 2, 90),
-    )
+    y = (rng.integers(0, 2, 90) + X[:, 1] // 5 + X[:, 3] % 2).astype(int)
+    weights = rng.uniform(0.5, 2, 90)
     X[rng.random(X.shape) < 0.15 * (seed % 2)] = np.nan
     # Sorting the categories by their means is exact only while no set is too small to count.
     least, numeric = 1 if criterion == "variance" or seed < 2 else seed // 2, criterion[0] in "vs"
@@ -216,3 +214,10 @@ def test_cart_separates_adjacent_floats_and_the_largest_ones():
 def test_cart_names_the_branches_of_a_two_valued_column():
     tree = tc.CARTClassifier().fit({"sex": ["m", "f", "m"]}, [1, 0, 1]).to_dict()
     assert tree["branches"] == {"f": 0, "m": 1}
+
+
+def test_where_no_cut_lowers_the_errors_gini_chooses():
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(600, 2)), rng.random(600) < 0.1
+    model = tc.CARTClassifier("misclassification").fit(X, y)
+    assert model.score(X, y) == 1 and model.get_depth() < 60

@@ -109,9 +109,11 @@ def test_numbers_are_binned_and_the_bins_merged():
     assert model.predict({"x": [-5, 299.5, 299.6, 1e9]}).tolist() == [False, False, True, False]
 
 
-def test_one_common_value_does_not_use_up_the_bins():
+@pytest.mark.parametrize("sign", [1, -1])
+def test_one_common_value_does_not_use_up_the_bins(sign):
     x = np.r_[np.zeros(910), np.arange(1, 91)]
-    assert tc.CHAIDClassifier().fit({"x": x}, x > 50).branches(0) == ["≤ 50.5", "> 50.5"]
+    branches = tc.CHAIDClassifier().fit({"x": sign * x}, x > 50).branches(0)
+    assert branches == [f"≤ {sign * 50.5}", f"> {sign * 50.5}"]
 
 
 def test_p_values_too_small_for_a_float_are_still_ranked():

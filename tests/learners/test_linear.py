@@ -21,10 +21,8 @@ def test_the_line_is_scikit_learns(solver, name, weighted):
     X, y = tc.datasets.load_xy(name)
     X = X.drop(columns="sat_sum", errors="ignore")  # the sum of two others
     weights = np.random.default_rng(0).uniform(0.1, 3, len(y)) if weighted else None
-    ours, terms = (
-        tc.LinearRegression(solver, max_iter=99_999).fit(X, y, weights),
-        pd.get_dummies(X, prefix_sep=" = ", drop_first=True),
-    )
+    ours = tc.LinearRegression(solver, max_iter=99_999).fit(X, y, weights)
+    terms = pd.get_dummies(X, prefix_sep=" = ", drop_first=True)
     theirs = LinearRegression().fit(terms[ours.terms_], y, weights)
     assert ours.coef_ == pytest.approx(theirs.coef_, rel=1e-5)
     assert ours.intercept_ == pytest.approx(theirs.intercept_, rel=1e-5)
@@ -77,3 +75,13 @@ def test_a_gap_or_an_unseen_category_counts_as_the_mean():
 def test_a_column_of_names_is_refused():
     with pytest.raises(ValueError, match="'name' has 1,001 categories"):
         tc.LinearRegression().fit({"name": [f"n{i}" for i in range(1001)]}, np.arange(1001))
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_scales_offsets_and_a_constant_column_with_gaps_do_no_harm(solver):
+    rng = np.random.default_rng(0)
+    X = np.c_[rng.normal(size=(600, 2)) * [1e14, 0.1], np.where(rng.random(600) < 0.1, np.nan, 7)]
+    y = 1e6 + X[:, :2] @ [1e-14, 10] + rng.normal(size=600) / 100
+    model = tc.LinearRegression(solver).fit(X, y)
+    assert model.coef_ * [1e14, 0.1, 1] == pytest.approx([1, 1, 0], abs=0.01)
+    assert model.cost_history_[-1] == pytest.approx(np.mean((model.predict(X) - y) ** 2), rel=1e-4)

@@ -237,3 +237,16 @@ def test_bad_calls_are_named():
     }.items():
         with pytest.raises((ValueError, TypeError), match=said):
             call()
+
+
+def test_class_weights_come_from_the_whole_table_even_if_a_fold_lacks_a_class():
+    X, y = (part.iloc[np.r_[0, 50:70, 100:140]] for part in tc.datasets.load_xy("iris"))
+    weights = y.map(len(y) / 3 / y.value_counts())
+    by_row = tc.prune.cross_validated(tc.CARTClassifier(), X, y, weights, cv=len(y))
+    for rule in ("balanced", dict(zip(y, weights, strict=True))):
+        path = tc.prune.cross_validated(tc.CARTClassifier(class_weight=rule), X, y, cv=len(y))
+        assert path.steps["cv_error"].tolist() == pytest.approx(by_row.steps["cv_error"].tolist())
+        stump = path.model_at(len(path.steps) - 2)
+        assert tc.prune.reduced_error(stump, X[1:], y[1:]).steps["validation_error"][
+            0
+        ] == pytest.approx(error(stump, X[1:], y[1:], weights[1:]))

@@ -49,10 +49,8 @@ def test_the_board_for_play_tennis_has_every_step():
 @pytest.mark.parametrize("node", BOOK["weather_nominal"])
 @pytest.mark.parametrize(("criterion", "key"), [("entropy", "gain"), ("gini", "gini_decrease")])
 def test_gains_at_each_node_of_play_tennis(node, criterion, key):
-    board, book = (
-        tc.show_working(*weather("weather_nominal", node), criterion),
-        BOOK["weather_nominal"][node],
-    )
+    board = tc.show_working(*weather("weather_nominal", node), criterion)
+    book = BOOK["weather_nominal"][node]
     assert board.impurity == close(book[criterion])
     for name, entry in book["attributes"].items():
         assert board.gains[name] == close(entry[key])
@@ -179,7 +177,8 @@ def test_at_every_node_the_board_picks_the_trees_own_split(learner):
         assert board.contest.weight == pytest.approx(tree.weight[node])
         assert ("has a leaf here" in str(board)) == (not tree.n_children[node])
         if tree.n_children[node]:
-            assert board.contest.best.attribute == X.columns[tree.feature[node]]
+            tested = X.columns[tree.feature[node]]
+            assert board.winner == tested or f"splits on {tested} all the same" in str(board)
             assert "own test" not in str(board)
 
 
@@ -190,10 +189,8 @@ def test_the_board_averages_several_outputs():
         (tc.CARTClassifier, np.c_[y, X.sepal_width > 3].astype(str)),
     ):
         model = learner(max_depth=1).fit(X.iloc[:, :2], target)
-        board, (weight, impurity) = (
-            tc.show_working(X.iloc[:, :2], target, model=model),
-            (model.tree_.weight, model.tree_.impurity),
-        )
+        board = tc.show_working(X.iloc[:, :2], target, model=model)
+        weight, impurity = (model.tree_.weight, model.tree_.impurity)
         assert board.gains.max() == close(impurity[0] - weight[1:] @ impurity[1:] / 150)
         assert ")/2 = " in str(board)
 
@@ -207,8 +204,18 @@ def test_a_wrong_call_is_named():
         "node must be": {"model": model, "node": 99},
         "no attribute called 'sky'": {"model": model, "node": {"sky": "blue"}},
         "no one branch": {"model": model, "node": {"outlook": "fog"}},
+        "before any test of 'wind'": {"model": model, "node": {"wind": "weak"}},
         "not for classes": {"model": model, "criterion": "variance"},
         "fitted on": {"model": model, "sample_weight": np.arange(14)},
     }.items():
         with pytest.raises(ValueError, match=said):
             tc.show_working(X, y, **options)
+    with pytest.raises(ValueError, match="fitted on"):
+        tc.show_working(X, y[::-1], model=model)
+
+
+def test_the_board_says_when_a_tree_splits_for_no_gain():
+    X, y = {"a": [0, 0, 1, 1], "b": [0, 1, 0, 1]}, [0, 1, 1, 0]
+    assert "splits on a all the same" in str(
+        tc.show_working(X, y, model=tc.CARTClassifier().fit(X, y))
+    )

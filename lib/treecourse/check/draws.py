@@ -43,6 +43,33 @@ class Draws(random.Random):
         rows = [{name: column[i] for name, column in columns.items()} for i in range(n_rows)]
         return rows, attributes, target
 
+    def numbers(self, n: int, low: float = -10, high: float = 10) -> list[float]:
+        return [round(self.uniform(low, high), 3) for _ in range(n)]
+
+    def measurements(
+        self, n_rows: int, n_attributes: int
+    ) -> tuple[list[dict[str, Any]], list[str], str]:
+        """Rows of small whole numbers, their names, and a name for a target yet to be added."""
+        target, *names = self.words(n_attributes + 1)
+        return [{name: self.randint(-4, 5) for name in names} for _ in range(n_rows)], names, target
+
+    def overgrown(self, depth: int) -> tuple[Any, list[dict[str, str]], list[dict[str, str]], str]:
+        """A tree of random tests, the rows that gave it its classes, more rows, and the target."""
+        rows, levels, target = self.table(70, depth + 1, 2)
+        classes, clue = sorted({row[target] for row in rows}), next(iter(levels))
+        for row in self.sample(rows, 40):
+            row[target] = classes[levels[clue].index(row[clue]) % 2]
+
+        def grow(part: list[dict[str, str]], names: list[str]) -> Any:
+            majority = max(classes, key=[row[target] for row in part].count)
+            if len(names) < 2 or len(part) < 5:
+                return majority
+            name, *rest = names[:1] + self.sample(names[1:], len(names) - 1)
+            below = {v: grow([row for row in part if row[name] == v], rest) for v in levels[name]}
+            return {"attribute": name, "majority": majority, "branches": below}
+
+        return grow(rows[:40], list(levels)), rows[:40], rows[40:], target
+
     def tree(self, depth: int) -> tuple[Any, dict[str, str], list[Any]]:
         """A lopsided tree of nested dicts, a row that takes a longest path, and that path."""
         if depth == 0:

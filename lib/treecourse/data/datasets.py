@@ -4,6 +4,7 @@ import json
 from functools import cache
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from treecourse.shipped import DATASETS
@@ -25,6 +26,24 @@ def load_xy(name: str) -> tuple[pd.DataFrame, pd.Series]:
     table = load(name)
     target = table.pop(_entry(name)["target"])
     return table, target
+
+
+def deal(X: Any, y: Any, parts: int = 2) -> list[tuple[pd.DataFrame, pd.Series]]:
+    """Shuffle the rows, always in the same way, and deal them into equal parts: `(X, y)` pairs."""
+    table, target = pd.DataFrame(X), pd.Series(y)
+    if len(table) != len(target):
+        raise ValueError(f"X has {len(table)} rows, but y has {len(target)}.")
+    order = np.random.RandomState(0).permutation(len(table))
+    return [(table.iloc[order[i::parts]], target.iloc[order[i::parts]]) for i in range(parts)]
+
+
+def noisy_sine(n: int = 160, noise: float = 0.3, seed: int = 0) -> tuple[pd.Series, pd.Series]:
+    """Simulated points `(x, y)`, in order of x: one wave of a sine, with normal noise on y."""
+    random = np.random.RandomState(seed)  # its numbers are the same in every version of NumPy
+    x = ((np.arange(n) + random.uniform(0.1, 0.9, n)) * 2 * np.pi / n).round(3)
+    return pd.Series(x, name="x"), pd.Series(
+        (np.sin(x) + random.normal(0, noise, n)).round(3), name="y"
+    )
 
 
 def credit(name: str) -> str:

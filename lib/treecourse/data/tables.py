@@ -53,7 +53,7 @@ def in_order(table: pd.DataFrame, names: list[Hashable], learner: str) -> pd.Dat
     if len(given) != len(names):
         raise ValueError(
             f"X has {len(given)} features, but {learner} is expecting {len(names)} features "
-            "as input."
+            f"as input.{' For one row of a table, pass X.iloc[[i]].' * (len(given) == 1)}"
         )
     return table.set_axis(pd.Index(names, tupleize_cols=False), axis="columns")
 
@@ -67,7 +67,8 @@ def is_numeric(column: pd.Series) -> bool:
         kind = pd.api.types.infer_dtype(column)
     else:
         kinds = {"i": "integer", "u": "integer", "f": "floating", "c": "complex"}
-        timed = column.dtype.kind in "mM" or isinstance(column.dtype, pd.PeriodDtype)
+        held = getattr(column.dtype, "categories", column).dtype
+        timed = held.kind in "mM" or isinstance(held, pd.PeriodDtype)
         kind = kinds.get(column.dtype.kind, "datetime" if timed else "category")
     if kind == "complex":
         raise ValueError(f"Complex data not supported, as in column {column.name!r}.")

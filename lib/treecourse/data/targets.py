@@ -56,6 +56,8 @@ def encode_classes(y: Any, n_rows: int) -> tuple[np.ndarray, np.ndarray]:
             "classes. Is it an identifier or a measurement?"
         )
     if classes.dtype == object:
+        if isinstance(classes[0], pd.Interval):  # scikit-learn's scores refuse these
+            raise ValueError("The target holds intervals. Make them text with y.astype(str).")
         if len({isinstance(label, str) for label in classes}) > 1:
             raise ValueError("The target mixes text and numbers. Convert it with y.astype(str).")
         if not isinstance(classes[0], str):  # scikit-learn's scores refuse numbers held as objects
@@ -108,6 +110,15 @@ def class_weights(class_weight: Any, classes: np.ndarray, labels: np.ndarray) ->
     if (unknown := set(class_weight) - set(names)) and set(names) - set(class_weight):
         raise ValueError(f"class_weight names {unknown.pop()!r}, but the classes are {names}.")
     return np.array([class_weight.get(name, 1.0) for name in names], dtype=np.float64)
+
+
+def weight_by_class(by_class: list[np.ndarray], labels: np.ndarray) -> np.ndarray:
+    """Each row's, multiplied over the outputs. A label of -1, for an unknown class, weighs 1."""
+    each = [
+        np.append(own, 1.0)[codes]
+        for own, codes in zip(by_class, labels.T.astype(int), strict=True)
+    ]
+    return np.prod(each, axis=0)
 
 
 def _require_known(missing: Any) -> None:

@@ -60,18 +60,23 @@ def _number(model: TreeModel, node: Any) -> int:
     if unknown := [name for name in node if name not in names]:
         raise ValueError(f"There is no attribute called {unknown[0]!r}. Choose from {names}.")
     row = model.encoded([{name: node.get(name) for name in names}])
-    for at, _, shares in flow(tree, row, np.zeros(1)):
-        if shares[0] == 1 and (not tree.n_children[at] or names[tree.feature[at]] not in node):
+    asked = set()
+    for at, _, shares in flow(tree, row, np.zeros(1)) if not np.isneginf(row).any() else ():
+        if shares[0] < 1:
+            break
+        if tree.n_children[at] and names[tree.feature[at]] in node:
+            asked.add(names[tree.feature[at]])
+        elif unasked := [name for name in node if name not in asked]:
+            raise ValueError(f"The path ends at node {at}, before any test of {unasked[0]!r}.")
+        else:
             return at
     raise ValueError(f"The tree has no one branch for {dict(node)}.")
 
 
 def _condition(model: TreeModel, parent: int, child: int) -> str:
     tree = model.tree_
-    column, label = (
-        model.columns_[tree.feature[parent]],
-        model.branches(parent)[child - tree.first_child[parent]],
-    )
+    column = model.columns_[tree.feature[parent]]
+    label = model.branches(parent)[child - tree.first_child[parent]]
     if column.numeric:
         return f"{column.name} {'is ' * label[0].isalpha()}{label}"
     return f"{column.name} = {in_words(label, ' or ')}"
@@ -203,6 +208,8 @@ def _outcome(model: TreeModel, node: int, contest: Contest) -> list[str]:
         why = "its rows agree" if not tree.impurity[node] else "it was stopped or pruned"
         return [f"The tree has a leaf here: {why}."]
     made = _offer(model, contest, tree.split(node))
+    if contest.best.gain <= contest.tie and not contest.best.barred:
+        return [f"The tree splits on {made.attribute} all the same: it does not stop for no gain."]
     if (made.attribute, made.branches) == (contest.best.attribute, contest.best.branches):
         return []
     return [

@@ -22,10 +22,8 @@ class Step(NamedTuple):
 
 
 def node_step(contest: Contest) -> Step:
-    where, counts = (
-        f"Where {contest.where}" if contest.where else "Before the split",
-        contest.counts,
-    )
+    where = f"Where {contest.where}" if contest.where else "Before the split"
+    counts = contest.counts
     tally = f"mean {_tally(contest, counts)}"
     if contest.output_classes:
         pairs = zip(contest.by_output(counts), contest.output_classes, strict=True)
@@ -82,10 +80,8 @@ def _gain(contest: Contest, candidate: Candidate) -> list[str]:
         drop += f" − {candidate.penalty:.3f}"
     lines.append(f"{gain_name(contest).capitalize()} = {drop} = {gain}")
     if contest.criterion == "gain_ratio":
-        sizes, information = (
-            np.append(first.sum(axis=1), candidate.gaps),
-            candidate.split_information,
-        )
+        sizes = np.append(first.sum(axis=1), candidate.gaps)
+        information = candidate.split_information
         lines.append(
             f"Split information = {_written(sizes, contest.weight, ENTROPY)} = {information:.3f}"
         )
@@ -116,10 +112,8 @@ def _chi_square(candidate: Candidate) -> list[str]:
     if candidate.gaps:
         lines.insert(0, f"Rows with no value: {rows(candidate.gaps)}. They are left out.")
     if candidate.log_bonferroni is not None:
-        ways, adjusted = (
-            from_log(candidate.log_bonferroni, 6),
-            from_log(min(candidate.log_p_value, 0)),
-        )
+        ways = from_log(candidate.log_bonferroni, 6)
+        adjusted = from_log(min(candidate.log_p_value, 0))
         capped = ", at most 1" if candidate.log_p_value > 0 else ""
         lines.append(
             f"Bonferroni: p × the ways to group{capped} = {from_log(log_p)} × {ways} = {adjusted}"

@@ -116,10 +116,8 @@ class Contest:
     ) -> Candidate:
         """The figures for a split into these branches. Any that no row takes are left out."""
         taken: Any = counts.any(axis=1)
-        names, counts = (
-            [in_words(b) for b, t in zip(branches, taken, strict=True) if t],
-            counts[taken],
-        )
+        names = [in_words(b) for b, t in zip(branches, taken, strict=True) if t]
+        counts = counts[taken]
         blocks = np.hsplit(counts, self.n_outputs)
         after = sum(criteria.impurity_after(b.tolist(), self.measure) for b in blocks) / len(blocks)
         known, before = self.size(counts.sum(axis=0)), self.impurity(counts.sum(axis=0))

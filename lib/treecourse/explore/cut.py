@@ -12,16 +12,15 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from treecourse.data import datasets
-from treecourse.data.tables import as_table
-from treecourse.data.targets import encode_classes
 from treecourse.explain.working import work_out
 from treecourse.explore.frame import Explorer, chooser, slider
+from treecourse.explore.samples import classified, numeric_columns
 from treecourse.explore.scene import Scene
 from treecourse.explore.yours import Yours
 from treecourse.figures.style import INK, MUTED, colour, marker, shorten
 from treecourse.trees.criteria import TIE
 
-MAX_CLASSES, MAX_CUTS, MAX_DOTS = 12, 400, 2000
+MAX_CUTS, MAX_DOTS = 400, 2000
 READY_COLUMNS = 6  # these are drawn ahead, so that choosing one is as quick as a slide
 
 Gain = Callable[[list[bool], list[Any]], float]
@@ -38,11 +37,8 @@ def threshold(
     if X is None and y is None:
         X, y = datasets.load_xy("penguins")
         X = X[["flipper_length_mm", "bill_length_mm", "bill_depth_mm", "body_mass_g"]]
-    table = as_table(X)
-    classes, labels = encode_classes(y, len(table))
-    if len(classes) > MAX_CLASSES:
-        raise ValueError(f"y has {len(classes)} classes, and this picture holds {MAX_CLASSES}.")
-    names = [name for name, values in table.select_dtypes("number").items() if values.nunique() > 1]
+    table, labels = classified(X, y)
+    names = numeric_columns(table)
     if not names:
         raise ValueError("A threshold needs a numeric column with two or more values; X has none.")
     if column is not None and column not in names:
@@ -51,7 +47,7 @@ def threshold(
 
     @lru_cache(maxsize=READY_COLUMNS + 1)
     def scene(name: Hashable) -> Cut:
-        return Cut(table[name], classes[labels], yours)
+        return Cut(table[name], labels, yours)
 
     for name in names[:READY_COLUMNS]:
         scene(name)

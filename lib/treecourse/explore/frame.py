@@ -123,6 +123,17 @@ def slider(kind: type, label: str, length: int = 380, **settings: Any) -> Any:
     )
 
 
+def notch_options(values: list[Any]) -> list[tuple[str, Any]]:
+    return [(f"{value:g}", value) for value in values]
+
+
+def notches(label: str, values: list[Any], start: int, length: int = 380) -> Any:
+    """A slider over some chosen numbers, which begins at the one in place `start`."""
+    return slider(
+        widgets.SelectionSlider, label, length, options=notch_options(values), index=start
+    )
+
+
 def chooser(label: str, options: Any, value: Any) -> Any:
     style = {"description_width": "initial"}
     return widgets.Dropdown(

@@ -10,7 +10,7 @@ from treecourse.data import datasets
 from treecourse.data.tables import as_table, is_numeric
 from treecourse.explain.working import work_out
 from treecourse.explore.frame import HEIGHT, WIDTH, Explorer, View, slider
-from treecourse.explore.yours import Yours
+from treecourse.explore.yours import Yours, as_rows
 from treecourse.figures import svg
 from treecourse.figures.boxes import Box, reader_for
 from treecourse.figures.diagram import Diagram
@@ -18,7 +18,7 @@ from treecourse.figures.style import ACCENT, FAINT, MUTED, colour, shorten
 from treecourse.trees.id3 import ID3Classifier
 from treecourse.trees.labels import MISSING
 
-PANEL, MAX_BARS, LEAST_SCALE = 270, 7, 0.75
+PANEL, MAX_BARS = 270, 7
 DESCRIPTION = "A tree that grows a node at a time, beside each attribute's gain at the newest node."
 
 
@@ -39,11 +39,6 @@ def growth(
     return Explorer(story.view, DESCRIPTION, step=step)
 
 
-def _window(centre: float, size: float, whole: float) -> float:
-    """Where a window of some size starts, to be as near the centre as the edges allow."""
-    return (whole - size) / 2 if whole <= size else min(max(centre - size / 2, 0), whole - size)
-
-
 def _fill_gaps(column: Any) -> Any:
     """A gap is one more value to ID3, and a student's own function needs a name for it."""
     return (
@@ -62,19 +57,16 @@ class Step(NamedTuple):
 
 class Growth:
     def __init__(self, X: Any, y: Any, yours: Yours | None, max_depth: int | None) -> None:
-        self.table, self.labels, self.yours = (
-            as_table(X).apply(_fill_gaps),
-            np.asarray(y).ravel(),
-            yours,
-        )
+        self.table = as_table(X).apply(_fill_gaps)
+        self.labels = np.asarray(y).ravel()
+        self.yours = yours
         self.model = ID3Classifier(min_gain=None).fit(self.table, y)
         self.diagram = Diagram(reader_for(self.model), max_depth, gather=False)
         self.steps: list[Step] = []
         self._visit(self.diagram.root, self.model.to_dict(), np.arange(len(self.table)), [])
         self.top_gain = max([0.01, *(gain for step in self.steps for gain in step.gains.values())])
         if yours:
-            target = f"class of {len(self.table)} rows"  # a name that no column has
-            rows = self.table.assign(**{target: self.labels}).to_dict("records")
+            rows, target = as_rows(self.table, self.labels)
             attributes = {name: sorted(set(column), key=str) for name, column in self.table.items()}
             self.your_tree = yours(rows, attributes, target)
 
@@ -93,18 +85,11 @@ class Growth:
 
     def view(self, step: int) -> View:
         now, diagram = self.steps[step - 1], self.diagram
-        room = WIDTH - PANEL
-        scale = max(LEAST_SCALE, min(1.15, room / diagram.width, HEIGHT / diagram.height))
-        # A tree that is too large to read whole is seen through a window on its newest node.
-        x, y = diagram.corner(now.box)
-        left = _window(x, room / scale, diagram.width)
-        top = max(_window(y, HEIGHT / scale, diagram.height), 0)
-        tree = diagram.shapes({done.box for done in self.steps[:step]}, now.box)
-        body = (
-            f'<svg width="{room}" height="{HEIGHT}"><g transform="scale({scale:.3f})">'
-            f'<g transform="translate({-left:.1f} {-top:.1f})">{tree}</g>{diagram.legend}</g></svg>'
-            + self._panel(now)
+        decided = {done.box for done in self.steps[:step]}
+        tree = diagram.within(
+            (0, 0, WIDTH - PANEL, HEIGHT), now.box, diagram.shapes(decided, now.box)
         )
+        body = tree + self._panel(now)
         picture = svg.document(WIDTH, HEIGHT, DESCRIPTION, body).encode()
         return View(picture, self._readout(now), self._remark(now))
 

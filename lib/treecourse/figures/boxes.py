@@ -50,15 +50,17 @@ def reader_for(tree: Any, node: int = 0, row: Any = None, step: int | None = Non
     elif step is not None:
         raise ValueError("A step belongs to the result of a tc.prune function.")
     elif hasattr(tree, "branches"):
-        reader = _model_reader(tree, row)
+        tree.fitted_tree()
+        shares = {} if row is None else shares_of(tree.tree_, _one(tree.encoded(_as_rows(row))))
+        reader = model_reader(tree, shares)
     elif hasattr(tree, "cost_complexity_pruning_path"):
         reader = _scikit_learn_reader(tree, row)
-    elif hasattr(tree, "fit"):
-        raise TypeError(f"draw takes a single tree or nested dicts, not {type(tree).__name__}.")
     elif node or row is not None:
         raise ValueError(
             "node= and row= need a fitted tree. Nested dicts have no rules to route by."
         )
+    elif not (isinstance(tree, Mapping) or np.isscalar(tree)):
+        raise TypeError(f"draw takes a fitted tree or nested dicts, not {type(tree).__name__}.")
     else:
         return Reader(_read_dict, tree, [])
     try:
@@ -68,16 +70,17 @@ def reader_for(tree: Any, node: int = 0, row: Any = None, step: int | None = Non
     return reader._replace(root=node)
 
 
-def _model_reader(model: Any, row: Any, as_fitted: Any = None) -> Reader:
-    """`as_fitted` has the tests, where `model` has only the sums."""
+def shares_of(tree: Any, row: np.ndarray) -> dict[int, float]:
+    """The share of one encoded row that reaches each node on its path."""
     from treecourse.trees.route import flow  # nested dicts need not wait for Numba
 
-    tree, tests = model.fitted_tree(), as_fitted or model
+    return {node: float(share[0]) for node, _, share in flow(tree, row, np.zeros(1))}
+
+
+def model_reader(model: Any, shares: dict[int, float], as_fitted: Any = None) -> Reader:
+    """`as_fitted` has the tests, where `model` has only the sums."""
+    tree, tests = model.tree_, as_fitted or model
     n_leaves = tests.tree_.summed_below((tests.tree_.n_children == 0).astype(int))
-    shares: dict[int, float] = {}
-    if row is not None:
-        arrivals = flow(tree, _one(model.encoded(_as_rows(row))), np.zeros(1))
-        shares = {node: float(share[0]) for node, _, share in arrivals}
     one_output, is_classifier = model.n_outputs_ == 1, hasattr(model, "classes_")
 
     def read(node: int) -> tuple[Box, Branches]:
@@ -105,7 +108,7 @@ def _pruning_reader(pruning: Any, step: int) -> Reader:
     """The grown tree, in which what is gone by this step is faded."""
     grown, now = pruning.grown, pruning.uncompacted(step)
     model = grown.with_tree(now)
-    reader, standing = _model_reader(model, None, grown), now.reached()
+    reader, standing = model_reader(model, {}, grown), now.reached()
     # A raised test has moved to another node, and still has the same children.
     homes = {now.first_child[n]: n for n in np.flatnonzero(standing & (now.n_children > 0))}
 
@@ -145,13 +148,12 @@ def _scikit_learn_reader(model: Any, row: Any) -> Reader:
         if tree.children_left[node] > 0:
             children = int(tree.children_left[node]), int(tree.children_right[node])
             # Its thresholds come from single precision, whose later digits are noise.
-            labels = interval_labels([float(f"{tree.threshold[node]:.6g}")])
+            at = tree.threshold[node]
+            labels = interval_labels([float(f"{at:.6g}") if abs(at) < 1e3 else round(at, 3)])
             if np.isinf(tree.threshold[node]):
                 labels = ["known", "missing"]
-            branches, title = (
-                list(zip(labels, children, strict=True)),
-                _attribute(names[tree.feature[node]]),
-            )
+            branches = list(zip(labels, children, strict=True))
+            title = _attribute(names[tree.feature[node]])
         elif classes is None:
             title = _values(value[:, 0].tolist())
         else:
@@ -172,6 +174,8 @@ def _scikit_learn_reader(model: Any, row: Any) -> Reader:
 def _read_dict(node: Any) -> tuple[Box, Branches]:
     if not isinstance(node, Mapping):
         return Box(_values([node]), True), []
+    if node.keys() == {"counts"} and isinstance(node["counts"], Mapping) and node["counts"]:
+        return Box(_values([max(node["counts"], key=node["counts"].__getitem__)]), True), []
     if "attribute" in node and isinstance(node.get("branches"), Mapping):
         name, branches = node["attribute"], node["branches"]
     elif {"attribute", "threshold", "left", "right"} <= node.keys():
@@ -190,6 +194,8 @@ def _read_dict(node: Any) -> tuple[Box, Branches]:
 
 def _as_rows(row: Any) -> Any:
     """A Series is one row here, where `predict` would take it for a column."""
+    if np.isscalar(row):
+        raise ValueError(f"row= takes the row's values, such as X.iloc[0], not {row!r}.")
     if getattr(row, "ndim", 1) == 2:
         return row
     return [dict(row) if hasattr(row, "keys") else list(row)]

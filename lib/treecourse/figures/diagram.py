@@ -13,7 +13,10 @@ from treecourse.figures.style import ACCENT, INK, MUTED, colour, shorten
 
 MARGIN, CURVE, LINE, EDGE_LINE = 12, 34, 20, 16
 FADED = 0.28
+LEAST_SCALE = 0.72  # below this, the words are too small for a projector
 MAX_BOXES_TO_OPEN = 1500
+
+Frame = tuple[float, float, float, float]  # left, top, width, height
 
 
 def draw(
@@ -85,6 +88,23 @@ class Diagram:
                 edges.append(self._edge(parent, child))
                 boxes.append(self._box(child, child in decided, child is current))
         return "".join(edges + boxes)
+
+    def scale_for(self, frame: Frame) -> float:
+        return min(1.15, frame[2] / self.width, frame[3] / self.height)
+
+    def within(self, frame: Frame, focus: Box | None = None, shapes: str | None = None) -> str:
+        """Shapes that fit a frame. If that would be too small to read, a window on `focus`."""
+        left, top, width, height = frame
+        scale = max(self.scale_for(frame), LEAST_SCALE if focus else 0)
+        x, y = self.corner(focus or self.root)
+        across = _window(x, width / scale, self.width)
+        down = max(_window(y, height / scale, self.height), 0)
+        return (
+            f'<svg x="{left}" y="{top}" width="{width}" height="{height}">'
+            f'<g transform="scale({scale:.3f})">'
+            f'<g transform="translate({-across:.1f} {-down:.1f})">'
+            f"{shapes or self.shapes()}</g>{self.legend}</g></svg>"
+        )
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
         return {"text/html": self._html([MAX_BOXES_TO_OPEN]), "image/svg+xml": self.svg}
@@ -165,6 +185,11 @@ class Diagram:
             ]
             x += width
         return "".join(parts), y + (LINE + 4 if parts else 0)
+
+
+def _window(centre: float, size: float, whole: float) -> float:
+    """Where a window of some size starts, to be as near the centre as the edges allow."""
+    return (whole - size) / 2 if whole <= size else min(max(centre - size / 2, 0), whole - size)
 
 
 def _details(summary: str, inside: str) -> str:

@@ -96,7 +96,7 @@ def _tally(box: Box) -> list[str]:
     if box.spread:
         mean, deviation = box.spread
         plus_minus = "" if isnan(deviation) else f" ± {rounded(float(f'{deviation:.2g}'))}"
-        return [rounded(mean) + plus_minus, rows]
+        return [plus_minus.strip() if box.is_leaf else rounded(mean) + plus_minus, rows]
     if box.counts and box.weight and len(box.counts) <= MAX_COUNTS:
         return [" / ".join(map(_count, box.counts))]
     return [rows]

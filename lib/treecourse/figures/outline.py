@@ -27,7 +27,9 @@ def outline(reader: Reader, max_depth: int | None = None, gather: bool = True) -
             box.folded = len(branches)
         if depth == (MAX_DEPTH if max_depth is None else max_depth):
             break
-        opened = [(box, _children(reader, branches, gather)) for box, branches in level if branches]
+        opened = [
+            (box, _children(reader, box, branches, gather)) for box, branches in level if branches
+        ]
         n_leaves += sum(len(children) - 1 for _, children in opened)
         if max_depth is None and depth and (n_leaves > READABLE_LEAVES or depth >= READABLE_DEPTH):
             readable = False
@@ -42,10 +44,10 @@ def outline(reader: Reader, max_depth: int | None = None, gather: bool = True) -
     return root
 
 
-def _children(reader: Reader, branches: Branches, gather: bool) -> Level:
+def _children(reader: Reader, parent: Box, branches: Branches, gather: bool) -> Level:
     children: Level = []
     groups: dict[tuple[str, bool], list[Box]] = {}
-    for edge, subtree in branches[:MAX_BOXES]:
+    for edge, subtree in branches if parent.share else branches[:MAX_BOXES]:
         box, below = reader.read(subtree)
         box.edge = edge
         if gather and len(branches) > WIDE and not below and box.counts and not box.share:

@@ -5,6 +5,7 @@ from typing import Any
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 PALETTE = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#555555"]
 MARKERS = "os^DvPX*"
+DASHES = ["-", "--", ":", "-."]
 INK, MUTED, FAINT, ACCENT = "#1A1A1A", "#595959", "#D0D0D0", "#D55E00"
 
 MATPLOTLIB: dict[Any, Any] = {

@@ -5,14 +5,16 @@ from functools import lru_cache
 from html import escape
 from unicodedata import east_asian_width
 
-from treecourse.figures.style import INK, MUTED, shorten
+from treecourse.figures.style import FAINT, INK, MUTED, colour, shorten
+
+FONT = "Helvetica, Arial, Liberation Sans, sans-serif"
 
 
 def document(width: float, height: float, description: str, body: str) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height:.0f}" '
         f'viewBox="0 0 {width:.0f} {height:.0f}" role="img" '
-        'font-family="Helvetica, Arial, Liberation Sans, sans-serif">'
+        f'font-family="{FONT}">'
         f"<title>{escape(shorten(description, 400))}</title>"
         f'<rect width="100%" height="100%" fill="white"/>{body}</svg>'
     )
@@ -57,6 +59,25 @@ def rect(x: float, y: float, width: float, height: float, fill: str, **style: ob
 
 def faded(shapes: str, opacity: float) -> str:
     return f'<g opacity="{opacity}">{shapes}</g>'
+
+
+def label(x: float, y: float, words: str, size: int) -> str:
+    """Words on a white ground, centred on a point."""
+    width = text_width(words, size) + 4
+    return rect(x - width / 2, y - 8, width, 16, "white", stroke=FAINT, rx=2) + text(
+        x, y + 4, words, size
+    )
+
+
+def markers(points: list[tuple[float, float]], index: int, r: float) -> str:
+    """A class's mark at each point: a disc, a square, a triangle or a diamond, in its colour."""
+    outline = [
+        f"m{-r} 0a{r} {r} 0 1 0 {2 * r} 0a{r} {r} 0 1 0 {-2 * r} 0",
+        f"m{-r} {-r}h{2 * r}v{2 * r}h{-2 * r}z",
+        f"m0 {-r - 1}l{r + 1} {2 * r + 1}h{-2 * r - 2}z",
+        f"m0 {-r - 1}l{r + 1} {r + 1}l{-r - 1} {r + 1}l{-r - 1} {-r - 1}z",
+    ][index % 4]
+    return f'<path d="{"".join(f"M{x} {y}{outline}" for x, y in points)}" fill="{colour(index)}"/>'
 
 
 def tag(x: float, y: float, words: str) -> str:

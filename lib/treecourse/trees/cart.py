@@ -16,7 +16,15 @@ from treecourse.trees.tree import Tree
 
 
 class CART(TreeModel):
-    """Split in two, where impurity falls the most, and then cut off the weakest links."""
+    """Split in two, where impurity falls the most, and then cut off the weakest links.
+
+        grow(rows):
+            if they all agree, or a stopping rule applies: make a leaf
+            find each column's best threshold, or its best two sets of categories
+            take the one that leaves the least impurity, and grow each of its sides
+
+    `grow_binary._propose` is that recipe for one node, and `links.cut_back` is the pruning.
+    """
 
     criterion: str
     ccp_alpha: float

@@ -132,10 +132,13 @@ class Predictors:
 def _bin_ends(weights: np.ndarray, n_bins: int) -> np.ndarray:
     """The last value in each bin but the top one. Equal values are never parted.
 
-    Each bin takes its share of what is left, so one very common value does not use up the bins.
+    A very common value counts as only one bin's worth, so that it does not use up the others.
     """
     if len(weights) <= n_bins:
         return np.arange(len(weights) - 1)
+    heaviest = np.sort(weights)[::-1][:n_bins]
+    rest = weights.sum() - heaviest.cumsum() + heaviest  # from each of those downwards
+    weights = np.minimum(weights, (rest / np.arange(n_bins, 0, -1)).min())
     below, ends = np.append(0, weights.cumsum()), [0]
     for bins_left in range(n_bins, 1, -1):
         goal = below[ends[-1]] + (below[-1] - below[ends[-1]]) / bins_left

@@ -107,8 +107,10 @@ def chi_square(branches: Counts) -> tuple[float, int]:
         in_class = 0.0
         for v in range(len(branches)):
             in_class += branches[v, c]
-        n_classes += in_class > 0
-        for v in range(len(branches) if in_class > 0 else 0):
+        if in_class == 0:
+            continue
+        n_classes += 1
+        for v in range(len(branches)):
             expected = total(branches[v]) * in_class / n
             if expected > 0:
                 statistic += (branches[v, c] - expected) ** 2 / expected

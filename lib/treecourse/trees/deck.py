@@ -75,8 +75,9 @@ def sum_up(y: np.ndarray, cases: Cases, n_classes: int, sweep: Sweep, sums: np.n
             mixed |= y[i, output] != y[0, output]
             summed, weight = summed + cases.weights[i] * y[i, output], weight + cases.weights[i]
         sums[0], sums[2 + output] = weight, summed
-        for i in range(0 if n_classes else len(y)):
-            cases.y[i, output] = y[i, output] - summed / weight
+        if not n_classes:
+            for i in range(len(y)):
+                cases.y[i, output] = y[i, output] - summed / weight
     statistics = sums[2:] if n_classes else sweep.side
     clear(statistics)
     add_cases(statistics, n_classes, cases)

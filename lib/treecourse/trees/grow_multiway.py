@@ -27,9 +27,9 @@ def grow_multiway(training: Training, choose: Chooser, stops: Stops) -> Tree:
     splits: list[tuple[int, int, Split]] = []
     n_nodes = 1
     # A list of waiting nodes does the work of recursion, with no limit on depth.
-    waiting: list[tuple[int, Path, Fork | None, int]] = [
-        (0, (), None, 0) for _ in _mixed(counts[0])
-    ]
+    waiting: list[tuple[int, Path, Fork | None, int]] = []
+    if len(_mixed(counts[0])):
+        waiting.append((0, (), None, 0))
     while waiting:
         node, path, above, branch = waiting.pop()
         cases = above.cases(branch) if above else root

@@ -45,8 +45,9 @@ def _lay_out(examples: Examples, counted: np.ndarray) -> tuple[np.ndarray, np.nd
     tables, starts = np.zeros(n_features + 1, np.uint32), np.zeros(2 * n_features + 1, np.uint32)
     for j in range(n_features):
         has_gaps = False
-        for row in range(n_rows if counted[j] else 0):
-            has_gaps |= examples.codes[j, row] == examples.gap_codes[j]
+        if counted[j]:
+            for row in range(n_rows):
+                has_gaps |= examples.codes[j, row] == examples.gap_codes[j]
         tables[j + 1] = tables[j] + counted[j] + has_gaps
         for t in range(tables[j], tables[j + 1]):
             starts[t + 1] = starts[t] + examples.gap_codes[j] + has_gaps
@@ -80,9 +81,10 @@ def score_cuts(
     left, right = sides[LEFT, WEIGHT], sides[RIGHT, WEIGHT]
     for line in range(len(costs)):
         costs[line] = node_cost if (left[line] > 0) & (right[line] > 0) else np.inf
-    for line in range(len(costs) if first == ROWS else 0):
-        if min(sides[LEFT, ROWS, line], sides[RIGHT, ROWS, line]) < bar.min_leaf:
-            costs[line] = np.inf
+    if first == ROWS:
+        for line in range(len(costs)):
+            if min(sides[LEFT, ROWS, line], sides[RIGHT, ROWS, line]) < bar.min_leaf:
+                costs[line] = np.inf
     if sweep.criterion == ENTROPY:  # a side costs n log n - Σ count log count
         for line in range(len(costs)):
             if sums[WEIGHT, line] > 0 and costs[line] < np.inf:
@@ -119,8 +121,9 @@ def _count(histogram: Histogram, cases: Cases, n_classes: int, rows_too: bool) -
                 line = starts[t] + bins[t]
                 sums[WEIGHT, line] += weight
                 sums[TOTALS, line] += weight * y
-        for t in range(len(bins) if rows_too else 0):
-            sums[ROWS, starts[t] + bins[t]] += 1
+        if rows_too:
+            for t in range(len(bins)):
+                sums[ROWS, starts[t] + bins[t]] += 1
     for s in range(TOTALS, TOTALS + n_classes):
         own, weights = sums[s], sums[WEIGHT]
         for line in range(len(own)):

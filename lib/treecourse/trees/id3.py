@@ -90,7 +90,7 @@ def tests_by_level(data: Encoded) -> list[Split]:
         if column.numeric:
             raise ValueError(
                 f"Column {column.name!r} is numeric, and ID3 splits only categories. Use "
-                "C45Classifier, bin it with pandas.cut, or make codes into text with .astype(str)."
+                "C45Classifier, bin it with pandas.cut, or mark codes with .astype('category')."
             )
     return [by_level(j, n, gaps) for j, (n, gaps) in enumerate(data.sizes())]
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from treecourse.data.targets import row_weights
+from treecourse.data.targets import row_weights, weight_by_class
 from treecourse.trees.model import TreeClassifier, TreeModel
 from treecourse.trees.route import landings
 
@@ -24,7 +24,7 @@ class Losses(NamedTuple):
 def losses_on(model: TreeModel, X: Any, y: Any, sample_weight: Any = None) -> Losses:
     rows, tree = model.encoded(X), model.tree_
     weights = row_weights(sample_weight, len(rows))
-    target, classes = model.read_target(y, weights)
+    target, classes = model.read_target(y, len(rows))
     if target.shape[1] != model.n_outputs_:
         raise ValueError(
             f"y has {target.shape[1]} columns, and the model predicts {model.n_outputs_}."
@@ -36,16 +36,17 @@ def losses_on(model: TreeModel, X: Any, y: Any, sample_weight: Any = None) -> Lo
         )
         for output, (theirs, ours) in enumerate(zip(classes, model.output_classes(), strict=True)):
             places = pd.Index(ours, dtype=object).get_indexer(theirs.astype(object))
-            if (places < 0).all():
-                raise ValueError(f"None of the labels in y is among the classes {ours.tolist()}.")
             target[:, output] = places[target[:, output].astype(int)]
+        if model.class_weights_:
+            weights *= weight_by_class(model.class_weights_, target)
 
     def loss(landed: np.ndarray, nodes: np.ndarray) -> np.ndarray:
         miss = target[landed] - predicted[nodes]
         each = (miss != 0 if classes else miss**2).mean(axis=1)
         return np.stack([each, each**2])
 
-    parents, as_leaf, savings = tree.parents, *np.zeros((2, 2, len(tree.weight)))
+    parents = tree.parents
+    as_leaf, savings = np.zeros((2, len(parents))), np.zeros((2, len(parents)))
     for landed, nodes, shares in landings(tree, rows):
         amounts = shares * weights[landed]
         here = amounts * loss(landed, nodes)

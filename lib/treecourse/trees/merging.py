@@ -57,8 +57,8 @@ def _most_alike(log_p: np.ndarray, n_rows: np.ndarray, kind: int, small: float) 
     best, highest, n = (0, 0), -np.inf, len(n_rows)
     for a in range(n):
         neighbour = True
-        for b in range(a + 1, n if n_rows[a] else 0):
-            if n_rows[b]:
+        for b in range(a + 1, n):
+            if n_rows[a] and n_rows[b]:
                 allowed = neighbour or kind == FREE or (kind == FLOATING and b == n - 1)
                 if allowed and min(n_rows[a], n_rows[b]) < small and log_p[a, b] > highest + TIE:
                     best, highest = (a, b), log_p[a, b]

@@ -18,10 +18,12 @@ from treecourse.data.targets import (
     is_table,
     outputs,
     row_weights,
+    weight_by_class,
 )
 from treecourse.learner import Learner
 from treecourse.trees.labels import branch_labels
-from treecourse.trees.route import route
+from treecourse.trees.nested import as_dicts
+from treecourse.trees.route import landings, route
 from treecourse.trees.tabulate import Cases, Examples, all_cases
 from treecourse.trees.tree import Split, Tree
 
@@ -39,13 +41,12 @@ class TreeModel(Learner):
     """A learner only has to say how its tree is grown."""
 
     tree_: Tree
-    _summary = "majority"  # what `to_dict` calls a node's own prediction
 
     def _grow(self, training: Training) -> Tree:
         raise NotImplementedError
 
-    def read_target(self, y: Any, weights: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:
-        """The target as [row, output], and its classes. Class weights go into `weights`."""
+    def read_target(self, y: Any, n_rows: int) -> tuple[np.ndarray, list[np.ndarray]]:
+        """The target as [row, output], and each output's classes."""
         raise NotImplementedError
 
     def predictions(self, value: np.ndarray) -> np.ndarray:
@@ -56,30 +57,31 @@ class TreeModel(Learner):
         """A table as this learner sees it. A row of no weight is as good as absent."""
         table = X if is_plain(X) else as_table(X)
         weights = row_weights(sample_weight, len(table))
-        target, classes = self.read_target(y, weights)
+        target, classes = self.read_target(y, len(table))
+        if by_class := self._class_weights(target, classes):
+            weights = row_weights(weights * weight_by_class(by_class, target), len(table))
         if not (kept := weights > 0).all():
             table, target, weights = table[kept], target[kept], weights[kept]
         data = encode(table)
         examples = Examples(data.codes, data.gap_codes, max(map(len, classes), default=0))
         return Training(data, examples, all_cases(target, weights), classes)
 
+    def _class_weights(self, target: np.ndarray, classes: list[np.ndarray]) -> list[np.ndarray]:
+        """For each output, the weight of each class; or nothing, if they are not weighted."""
+        if (given := getattr(self, "class_weight", None)) is None:
+            return []
+        each = given if isinstance(given, list) else [given] * len(classes)
+        if len(each) != len(classes):
+            raise ValueError(f"class_weight has {len(each)} dicts, for {len(classes)} outputs.")
+        return list(map(class_weights, each, classes, target.T.astype(int)))
+
     def read_again(self, X: Any, y: Any, sample_weight: Any = None) -> Training:
         """The very rows that this model was fitted on."""
         tree, names = self.fitted_tree(), [column.name for column in self.columns_]
         training = self.read(in_order(as_table(X), names, type(self).__name__), y, sample_weight)
-        _, weights, target = training.cases
-        width = training.examples.n_classes
-        totals = [
-            np.bincount(c.astype(int), weights, width) if width else [weights @ c] for c in target.T
-        ]
         levels: Any = zip(self.columns_, training.data.columns, strict=True)
-        if not (
-            np.size(totals) == tree.statistics.shape[1]
-            and np.allclose(
-                [weights.sum(), *np.ravel(totals)], [tree.weight[0], *tree.statistics[0]]
-            )
-            and all(np.array_equal(ours.levels, theirs.levels) for ours, theirs in levels)
-        ):
+        alike = all(np.array_equal(ours.levels, theirs.levels) for ours, theirs in levels)
+        if not (alike and _has_these_sums(tree, training)):
             raise ValueError("Pass the X, y and any sample_weight that the model was fitted on.")
         return training
 
@@ -89,6 +91,9 @@ class TreeModel(Learner):
         self.value_, self.n_outputs_ = self.tree_.value, training.cases.y.shape[1]
         if classes := training.classes:
             self.classes_: Any = classes[0] if len(classes) == 1 else classes
+        self.class_weights_: list[np.ndarray] = []
+        if getattr(self, "class_weight", None) is not None:
+            self.class_weights_ = self._class_weights(*self.read_target(y, len(as_table(X))))
         self._remember(training.data.columns)
         return self
 
@@ -128,18 +133,13 @@ class TreeModel(Learner):
     def labels(self, split: Split) -> list[Any]:
         return branch_labels(split, self.columns_[split.feature])
 
-    def to_dict(self) -> Any:
-        """The tree as nested dicts, the form that students build in the assignments."""
-        tree = self.fitted_tree()
-        nodes = self.predictions(self.value_).tolist()
-        for node in np.flatnonzero(tree.n_children)[::-1]:  # children before their parents
-            subtrees = [nodes[child] for child in tree.children(node)]
-            nodes[node] = {
-                "attribute": self.columns_[tree.feature[node]].name,
-                self._summary: nodes[node],
-                "branches": dict(zip(self.branches(node), subtrees, strict=True)),
-            }
-        return nodes[0]
+    def to_dict(self, thresholds: bool = False, counts: bool = False) -> Any:
+        """The tree as nested dicts, the form that students build in the assignments.
+
+        With `thresholds`, a cut on a number has "threshold", "left" and "right" for its branches.
+        With `counts`, every node and leaf is a dict that has its class counts.
+        """
+        return as_dicts(self, thresholds, counts)
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
         if not hasattr(self, "tree_"):
@@ -147,9 +147,23 @@ class TreeModel(Learner):
         return treecourse.draw(self)._repr_mimebundle_() | {"text/plain": repr(self)}
 
 
+def _has_these_sums(tree: Tree, training: Training) -> bool:
+    """Whether these rows, sent down the tree, give each leaf the statistics that it has."""
+    (_, weights, y), width = training.cases, training.examples.n_classes
+    sums = np.zeros((len(tree.weight), max(width, 1) * y.shape[1]))
+    if sums.shape != tree.statistics.shape:
+        return False
+    for rows, nodes, shares in landings(tree, training.data.numbers.astype(np.float64)):
+        for output, own in enumerate(y[rows].T):
+            place, amount = (output * width + own.astype(int), 1) if width else (output, own)
+            np.add.at(sums, (nodes, np.asarray(place)), weights[rows] * shares * amount)
+    ends, noise = tree.n_children == 0, 1e-5 * np.abs(tree.statistics).max()
+    return np.allclose(sums[ends], tree.statistics[ends], atol=noise)
+
+
 class TreeClassifier(ClassifierMixin, TreeModel):
-    def read_target(self, y: Any, weights: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:
-        columns = outputs(y, len(weights))
+    def read_target(self, y: Any, n_rows: int) -> tuple[np.ndarray, list[np.ndarray]]:
+        columns = outputs(y, n_rows)
         if not self._multi_output and is_table(y):
             if len(columns) > 1:
                 raise ValueError(
@@ -158,14 +172,7 @@ class TreeClassifier(ClassifierMixin, TreeModel):
                 )
             message = "A column-vector y was passed when a 1d array was expected."
             warnings.warn(message, DataConversionWarning, stacklevel=4)
-        classes, labels = zip(*(encode_classes(c, len(weights)) for c in columns), strict=True)
-        if (given := getattr(self, "class_weight", None)) is not None:
-            each = given if isinstance(given, list) else [given] * len(columns)
-            if len(each) != len(columns):
-                raise ValueError(f"class_weight has {len(each)} dicts, for {len(columns)} outputs.")
-            for rule, names, codes in zip(each, classes, labels, strict=True):
-                weights *= class_weights(rule, names, codes)[codes]
-            row_weights(weights, len(weights))
+        classes, labels = zip(*(encode_classes(c, n_rows) for c in columns), strict=True)
         return np.stack(labels, axis=1, dtype=np.float64), list(classes)
 
     def predict_proba(self, X: Any) -> Any:
@@ -194,10 +201,8 @@ class TreeClassifier(ClassifierMixin, TreeModel):
 
 
 class TreeRegressor(RegressorMixin, TreeModel):
-    _summary = "mean"
-
-    def read_target(self, y: Any, weights: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:
-        return encode_amounts(y, len(weights)), []
+    def read_target(self, y: Any, n_rows: int) -> tuple[np.ndarray, list[np.ndarray]]:
+        return encode_amounts(y, n_rows), []
 
     def predictions(self, value: np.ndarray) -> np.ndarray:
         return value[:, 0] if self.n_outputs_ == 1 else value

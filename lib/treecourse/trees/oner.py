@@ -53,10 +53,8 @@ class OneRClassifier(TreeClassifier):
     def error_table(self, attribute: Hashable | None = None) -> pd.DataFrame:
         """Each value's class counts and errors, for an attribute or else for the winner."""
         self._require_fitted()
-        names, name = (
-            self.errors_.index.tolist(),
-            self.attribute_ if attribute is None else attribute,
-        )
+        names = self.errors_.index.tolist()
+        name = self.attribute_ if attribute is None else attribute
         if name not in names:
             raise ValueError(f"There is no attribute called {name!r}. Choose from {names}.")
         rule = self.rules_[names.index(name)]

@@ -13,13 +13,13 @@ from sklearn.model_selection import KFold, check_cv
 from sklearn.utils import _safe_indexing
 
 from treecourse.data.tables import as_table
-from treecourse.data.targets import row_weights
+from treecourse.data.targets import row_weights, weight_by_class
 from treecourse.learner import in_range
 from treecourse.trees.criteria import TIE
 from treecourse.trees.error_based import prune_by_estimates, replay
 from treecourse.trees.links import cheapest_links, impurity_costs, weakest_links
 from treecourse.trees.losses import losses_on
-from treecourse.trees.model import TreeModel
+from treecourse.trees.model import TreeClassifier, TreeModel
 from treecourse.trees.tree import Tree
 
 __all__ = ["Pruning", "cost_complexity", "cross_validated", "error_based", "reduced_error"]
@@ -69,6 +69,12 @@ def reduced_error(model: TreeModel, X: Any, y: Any, sample_weight: Any = None) -
     A cut that changes nothing is made too. Of equal cuts, the one that saves more leaves is first.
     """
     tree, (as_leaf, savings, weight) = _tree_of(model), losses_on(model, X, y, sample_weight)
+    if isinstance(model, TreeClassifier):
+        for theirs, ours in zip(
+            model.read_target(y, len(as_table(X)))[1], model.output_classes(), strict=True
+        ):
+            if set(theirs.tolist()).isdisjoint(ours.tolist()):
+                raise ValueError(f"None of the labels in y is among the classes {ours.tolist()}.")
     links = cheapest_links(tree, as_leaf[0], savings[0], lambda k: (k.rise, -k.leaves_lost))
     cuts = list(takewhile(lambda link: link.rise <= 0, links))
     errors = np.cumsum([as_leaf[0, 0] - savings[0].sum(), *(link.rise for link in cuts)])
@@ -137,11 +143,17 @@ def cross_validated(
     if isinstance(cv, Integral):
         cv = KFold(in_range("cv", cv, 2, len(table)), shuffle=True, random_state=random_state)
     sums, weight = np.zeros((2, len(tried))), 0.0
-    for folds in check_cv(cv, y, classifier=is_classifier(learner)).split(table, y):
-        train, test = ([_safe_indexing(a, rows) for a in (table, y, weights)] for rows in folds)
-        if train[2].any() and test[2].any():
-            model = learner.fit(*train)
-            as_leaf, savings, held_out = losses_on(model, *test)
+    if by_class := path.grown.class_weights_:  # a fold may lack a class, so weigh the rows instead
+        weights *= weight_by_class(by_class, learner.read_target(y, len(table))[0])
+        learner.set_params(class_weight=None)
+
+    def part(rows: np.ndarray) -> list[Any]:
+        return [_safe_indexing(whole, rows) for whole in (table, y, weights)]
+
+    for train, test in check_cv(cv, y, classifier=is_classifier(learner)).split(table, y):
+        if weights[train].any() and weights[test].any():
+            model = learner.fit(*part(train))
+            as_leaf, savings, held_out = losses_on(model, *part(test))
             sums += as_leaf[:, :1] - _still_saved(model.tree_, _costs(model, cost), savings, tried)
             weight += held_out
 

@@ -34,11 +34,15 @@ def best_subset(
     sortable = (
         lines.shape[1] == (MOMENTS if numeric else 2) and sweep.criterion != STANDARD_DEVIATION
     )
-    if not sortable and n_lines <= MAX_TRIED_IN_FULL:
+    if n_lines <= MAX_TRIED_IN_FULL and not sortable:
         return _try_every_subset(least, table, n_lines, sweep, bar, pairs), n_lines
 
     order, means = sweep.order[:n_lines], sweep.costs[:n_lines]
-    for s in range(int(numeric), lines.shape[1], MOMENTS if numeric or sortable else 1):
+    if numeric:
+        first, stride = 1, MOMENTS  # each output's sum
+    else:
+        first, stride = 0, 2 if sortable else 1  # one class of two, or every class
+    for s in range(first, lines.shape[1], stride):
         for line in range(n_lines):
             means[line] = lines[line, s] / weight(lines[line], sweep.criterion)
         sort_by(means, order)
@@ -49,8 +53,9 @@ def best_subset(
             fits = bar.min_leaf <= n_left <= len(cases.rows) - bar.min_leaf
             if fits and sweep.costs[k] < least - bar.tie:
                 least, last_left = sweep.costs[k], k
-        for k in range(n_lines if last_left >= 0 else 0):
-            pairs[order[k], 0], pairs[order[k], 1] = table.codes[order[k]], k > last_left
+        if last_left >= 0:
+            for k in range(n_lines):
+                pairs[order[k], 0], pairs[order[k], 1] = table.codes[order[k]], k > last_left
     return least, n_lines
 
 

@@ -1,0 +1,183 @@
+"""The playground: any learner, with its settings, on any table."""
+
+from collections.abc import Hashable
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure
+
+from treecourse.data import datasets
+from treecourse.data.tables import as_table, is_numeric
+from treecourse.data.targets import encode_amounts
+from treecourse.explore.errors import leaves
+from treecourse.explore.frame import HEIGHT, WIDTH, Explorer, View, chooser, notch_options, notches
+from treecourse.explore.samples import MAX_CLASSES, Part, classified, dealt, numeric_columns
+from treecourse.explore.scene import Scene
+from treecourse.figures import svg
+from treecourse.figures.miniature import tree_picture
+from treecourse.figures.regions import Regions
+from treecourse.figures.style import FAINT, MUTED, shorten
+from treecourse.trees.c45 import C45Classifier
+from treecourse.trees.cart import CARTClassifier, CARTRegressor
+from treecourse.trees.chaid import CHAIDClassifier
+from treecourse.trees.id3 import ID3Classifier
+from treecourse.trees.oner import OneRClassifier
+
+MAX_ROWS, PLANE_COLUMNS, PANEL = 10_000, 4, 170
+DEPTHS, LEAF_SIZES = [1, 2, 3, 4, 5, 6, 8, 10, 15, 50], [1, 2, 3, 5, 10, 20, 50, 100]
+TREE = "the tree"
+DESCRIPTION = "A fitted tree, or its regions, beside its scores on the training and test rows."
+
+
+class Choice(NamedTuple):
+    """A learner, and the setting of its own that makes its tree smaller from left to right."""
+
+    learner: Any
+    parameter: str
+    values: list[Any]
+
+
+CLASSIFIERS = {
+    "CART": Choice(CARTClassifier, "ccp_alpha", [0.0, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1]),
+    "C4.5": Choice(C45Classifier, "confidence", [0.5, 0.4, 0.25, 0.1, 0.05, 0.01, 0.001, 0.0001]),
+    "CHAID": Choice(CHAIDClassifier, "alpha", [1.0, 0.5, 0.2, 0.1, 0.05, 0.01, 0.001, 1e-6]),
+    "ID3": Choice(ID3Classifier, "max_p_value", [1.0, 0.5, 0.2, 0.1, 0.05, 0.01, 0.001, 1e-6]),
+    "OneR": Choice(OneRClassifier, "min_bucket_size", [1, 2, 3, 6, 10, 20, 50, 100]),
+}
+
+
+def playground(table: Any = None, target: Hashable = None) -> Explorer:
+    """Pick a learner and its settings for a table, by default the penguins.
+
+    `target` is a column's name, by default the last. A numeric one with many values is regressed.
+    Half of the rows are held out for the test.
+    """
+    table = datasets.load("penguins").drop(columns="year") if table is None else as_table(table)
+    ground = Ground(table, table.columns[-1] if target is None else target)
+    first = next(iter(ground.choices))
+    controls = {
+        "depth": notches("max_depth", DEPTHS, start=1, length=250),
+        "leaf_size": notches("min_samples_leaf", LEAF_SIZES, start=0, length=270),
+        "own": notches(
+            ground.choices[first].parameter, ground.choices[first].values, start=0, length=270
+        ),
+        "learner": chooser("Learner", list(ground.choices), first),
+        "show": chooser("Show", [TREE, *ground.planes], TREE),
+    }
+
+    def new_learner(name: str) -> None:
+        (learner, parameter, values), own = ground.choices[name], controls["own"]
+        default = learner().get_params()[parameter]
+        own.description, own.options = parameter, notch_options(values)
+        own.value = default if default in values else values[0]
+        controls["depth"].disabled = controls["leaf_size"].disabled = learner is OneRClassifier
+
+    explorer = Explorer(ground.view, DESCRIPTION, **controls)
+    explorer.before_redraw("learner", new_learner)
+    return explorer
+
+
+class Ground:
+    def __init__(self, table: pd.DataFrame, target: Hashable) -> None:
+        if target not in table.columns:
+            raise ValueError(
+                f"There is no column called {target!r}. Choose from {list(table.columns)}."
+            )
+        known = table[table[target].notna()]
+        used = known.sample(MAX_ROWS, random_state=0) if len(known) > MAX_ROWS else known
+        self.note = f"{len(used):,} of {len(table):,} rows" if len(used) < len(table) else ""
+        X, y = as_table(used.drop(columns=[target])), used[target]
+        self.numeric = is_numeric(y) and (y.nunique() > MAX_CLASSES or bool((y % 1 != 0).any()))
+        rows = Part(X, encode_amounts(y, len(y))[:, 0]) if self.numeric else classified(X, y, 40)
+        self.parts, self.choices = dealt(rows), CLASSIFIERS
+        if self.numeric:
+            prices = [float(f"{share * rows.y.var():.2g}") for share in CLASSIFIERS["CART"].values]
+            self.choices = {"CART": Choice(CARTRegressor, "ccp_alpha", list(dict.fromkeys(prices)))}
+
+        names = numeric_columns(X)
+        binned = X.copy()
+        for name in (name for name, column in X.items() if is_numeric(column)):
+            binned[name] = "the same"
+            if name in names:
+                quarters = pd.qcut(X[name].astype(float), 4, duplicates="drop")
+                binned[name] = quarters.cat.rename_categories(str)
+        self.binned = dealt(Part(binned, rows.y))
+        pairs = combinations(names[:PLANE_COLUMNS], 2)
+        self.planes = {
+            " × ".join(shorten(name, 20) for name in pair): Plane(
+                dealt(Part(X[list(pair)], rows.y)), self.numeric
+            )
+            for pair in pairs
+        }
+
+    def view(self, depth: int, leaf_size: int, own: Any, learner: str, show: str) -> View:
+        make, parameter, _ = self.choices[learner]
+        sizes = (
+            {} if make is OneRClassifier else {"max_depth": depth, "min_samples_leaf": leaf_size}
+        )
+        model, plane, aside = make(**sizes, **{parameter: own}), self.planes.get(show), ""
+        train, test = plane.parts if plane else self.parts
+        if make is ID3Classifier:
+            aside = " Numbers are cut into quarters for it" + (
+                ", so it has no regions to show." if plane else "."
+            )
+            (train, test), plane, aside = self.binned, None, aside * bool(numeric_columns(train.X))
+        elif plane:
+            aside = f" It sees only {show}."
+        model.fit(*train)
+        scores = [
+            1 - part.error(model) / (part.y.var() or 1 if self.numeric else 1)
+            for part in (train, test)
+        ]
+        settings = ", ".join(
+            f"{name} = {value}" for name, value in (sizes | {parameter: own}).items()
+        )
+        words = [f"{score:.2f}" if self.numeric else f"{score:.1%}" for score in scores]
+        readout = (
+            f"{learner} with {settings} has {leaves(model.get_n_leaves())}, "
+            f"and scores {words[0]} in "
+            f"training and {words[1]} in the test.{aside}"
+        )
+        panel = self._panel(scores, words)
+        if plane:
+            plane.overlay = panel
+            return plane.view(model)._replace(readout=readout)
+        picture = svg.document(
+            WIDTH, HEIGHT, DESCRIPTION, tree_picture(model, (0, 0, WIDTH - PANEL, HEIGHT)) + panel
+        )
+        return View(
+            picture.encode(), readout, backdrop=svg.document(WIDTH, HEIGHT, "", "").encode()
+        )
+
+    def _panel(self, scores: list[float], words: list[str]) -> str:
+        left, floor, height = WIDTH - PANEL + 25, 330, 250
+        parts = [svg.text(left + 62, 36, "R²" if self.numeric else "Accuracy", 16)]
+        for c, (name, score, label) in enumerate(
+            zip(("training", "test"), scores, words, strict=True)
+        ):
+            x, top = left + 70 * c, floor - height * float(np.clip(score, 0, 1))
+            parts += [
+                svg.rect(x + 5, floor - height, 44, height, "none", stroke=FAINT),
+                svg.rect(x + 5, top, 44, floor - top, MUTED),
+                svg.text(x + 27, floor - height - 8, label, 15, bold=True),
+                svg.text(x + 27, floor + 19, name, 15),
+            ]
+        return "".join([*parts, svg.text(left + 62, floor + 44, self.note, 12, fill=MUTED)])
+
+
+class Plane(Scene):
+    def __init__(self, parts: list[Part], numeric: bool) -> None:
+        self.parts, self.numeric = parts, numeric
+        super().__init__()
+
+    def build(self, figure: Figure) -> list[Artist]:
+        self.leave_room(figure, 1 - PANEL / WIDTH)
+        self.regions = Regions(figure.subplots(), *self.parts[0], self.numeric)
+        return list(self.regions.patches)
+
+    def move(self, value: Any) -> str:
+        self.regions.show(value)
+        return ""

@@ -1,0 +1,41 @@
+"""The chart that explorers of overfitting share: error curves, and a rule that slides on them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.ticker import PercentFormatter
+
+from treecourse.figures.style import DASHES, INK, colour
+
+
+class ErrorChart:
+    def __init__(
+        self, ax: Axes, x: Sequence[float], curves: Mapping[str, Any], shares: bool = True
+    ) -> None:
+        """With `shares`, the errors are shares of rows; otherwise mean squared errors."""
+        self._x, self._curves = x, curves
+        for c, (name, errors) in enumerate(curves.items()):
+            ax.plot(x, errors, linestyle=DASHES[c], color=colour(c), label=name)
+        ax.legend(
+            loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, columnspacing=1, handlelength=1.8
+        )
+        ax.set_ylabel("rows misclassified" if shares else "mean squared error")
+        if shares:
+            ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+            ax.set_ylim(0, 1.12 * max(0.05, *(max(errors) for errors in curves.values())))
+        self._rule = ax.axvline(x[0], color=INK, linewidth=1)
+        self._points = ax.plot([], [], "o", color=INK, markersize=7)[0]
+        self.moving: list[Artist] = [self._rule, self._points]
+
+    def move(self, k: int) -> list[float]:
+        """Go to the k-th place, and return each curve's height there."""
+        heights = [errors[k] for errors in self._curves.values()]
+        self._rule.set_xdata([self._x[k]] * 2)
+        self._points.set_data([self._x[k]] * len(heights), heights)
+        return heights
+
+
+def leaves(n: int) -> str:
+    return "1 leaf" if n == 1 else f"{n:,} leaves"

@@ -1,0 +1,90 @@
+"""A tree on two numeric columns, as the rectangles that its leaves cover."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+
+from treecourse.figures.boxes import rounded
+from treecourse.figures.style import MUTED, colour, marker, shorten
+
+BANDS, MAX_DOTS = 6, 1500
+Limits = list[tuple[float, float]]  # low and high, for each of the two columns
+
+
+def rectangles(tree: Any, limits: Limits) -> Iterator[tuple[int, Limits]]:
+    waiting = [(0, limits)]
+    while waiting:
+        node, limits = waiting.pop()
+        if not tree.n_children[node]:
+            yield node, limits
+            continue
+        split = tree.split(node)
+        low, high = limits[split.feature]
+        bounds = split.keys.tolist() or [split.threshold, np.inf]
+        for child, bound in zip(tree.children(node), bounds, strict=False):  # gaps have no place
+            if (end := min(bound, high)) > low:
+                waiting.append(
+                    (
+                        child,
+                        [(low, end), limits[1]] if split.feature == 0 else [limits[0], (low, end)],
+                    )
+                )
+                low = end
+
+
+class Regions:
+    """Rows as dots on some axes, and a patch for each class that `show` fits to a model.
+
+    A numeric target is coloured in bands.
+    """
+
+    def __init__(self, ax: Axes, X: Any, y: Any, numeric: bool = False) -> None:
+        self._ax, self._edges, target = ax, None, np.asarray(y)
+        if numeric:
+            self._edges = np.unique(np.quantile(target.astype(float), np.arange(1, BANDS) / BANDS))
+            groups = self._edges.searchsorted(target)
+            names = [f"≤ {rounded(e)}" for e in self._edges]
+            names.append(f"> {rounded(self._edges[-1])}")
+            shades = list(colormaps["viridis"](np.linspace(0, 0.92, len(names))))
+        else:
+            self._classes, groups = np.unique(target, return_inverse=True)
+            names = [shorten(name, 14) for name in self._classes]
+            shades = [colour(c) for c in range(len(names))]
+        shown = np.random.default_rng(0).permutation(len(target))[:MAX_DOTS]
+        points = X.to_numpy(float, na_value=np.nan)[shown]
+        self.patches: list[Any] = []
+        for c, shade in enumerate(shades):
+            ax.plot(*points[groups[shown] == c].T, marker(c), color=shade, markersize=4.5, mew=0)
+        ax.legend(
+            ax.lines[-len(names) :],
+            names,
+            loc="lower center",
+            bbox_to_anchor=(0.5, 1),
+            ncols=min(len(names), 3),
+            columnspacing=0.8,
+            handletextpad=0,
+        )
+        ax.set(xlabel=shorten(X.columns[0]), ylabel=shorten(X.columns[1]))
+        ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
+        for shade in shades:
+            patch = PathPatch(Path(np.zeros((1, 2))), fc=to_rgba(shade, 0.2), ec=MUTED, lw=0.7)
+            self.patches.append(ax.add_patch(patch))
+
+    def show(self, model: Any) -> None:
+        predicted = model.predictions(model.value_)
+        groups = (self._classes if self._edges is None else self._edges).searchsorted(predicted)
+        corners: list[list[tuple[float, float]]] = [[] for _ in self.patches]
+        for leaf, ((x0, x1), (y0, y1)) in rectangles(
+            model.tree_, [self._ax.get_xlim(), self._ax.get_ylim()]
+        ):
+            corners[groups[leaf]] += [(x0, y0), (x1, y0), (x1, y1), (x0, y1), (x0, y0)]
+        for patch, own in zip(self.patches, corners, strict=True):
+            steps = [Path.MOVETO, *[Path.LINETO] * 3, Path.CLOSEPOLY] * (len(own) // 5)
+            patch.set_visible(bool(own))
+            patch.set_path(Path(np.reshape(own, (-1, 2)), steps))
