@@ -34,16 +34,16 @@ def timed(control, value):
     control.value = value
     return time.perf_counter() - start
 
-medians = {}
-for name in tc.explore.__all__:
-    times = {}
-    for _ in range(3):
-        ours, theirs = getattr(tc.explore, name)(), getattr(interact_views, name)()
-        for (label, a), b in zip(ours.controls.items(), theirs.children):
-            pairs = [(timed(a, v), timed(b, w)) for v, w in zip(values(a), values(b))]
+times = {}
+for _ in range(2):
+    ours, theirs = getattr(tc.explore, name)(), interact_views.usual(name)
+    for (label, a), b in zip(ours.controls.items(), theirs.children):
+        first = a.value
+        if a.layout.visibility != "hidden":
+            pairs = [(timed(a, v), timed(b, v)) for v in values(a)]
             times.setdefault(f"{name}: {label}", []).extend(pairs)
-    medians |= {k: [statistics.median(side) for side in zip(*v)] for k, v in times.items()}
-print(json.dumps(medians))
+        a.value = b.value = first
+print(json.dumps({k: [statistics.median(side) for side in zip(*v)] for k, v in times.items()}))
 """
 
 # From the next key press until a new picture in this cell is decoded and a frame has been drawn.
@@ -67,54 +67,57 @@ STOPWATCH = """(cell, event) => {
 
 
 def key_to_paint(page, cell_id):
-    """The median seconds for each control, over seven presses of an arrow key."""
+    """The median seconds for each control, over eight presses of an arrow key, there and back."""
     found, medians = cell(page, cell_id), []
-    for control in found.locator("[role=slider], select").all():
+    for control in found.locator("[role=slider]:visible, select:visible").all():
         is_list = control.evaluate("element => element.tagName") == "SELECT"
-        is_short = is_list or control.get_attribute("aria-valuemax") == "4.0"
+        keys = ["ArrowDown", "ArrowUp"] if is_list else ["ArrowRight", "ArrowLeft"]
+        if is_list and control.evaluate("list => list.selectedIndex == list.length - 1"):
+            keys.reverse()
         laps = []
-        for i in range(7):
-            onward = not is_short or i % 4 < 2
+        for key in keys * 4:
             control.focus()
             if is_list:  # JupyterLab keeps the arrow keys for itself until the list is open
-                for key in ("Space", "ArrowDown" if onward else "ArrowUp"):
-                    page.keyboard.press(key, delay=100)
-            page.wait_for_timeout(300)
+                for opening in ("Space", key):
+                    page.keyboard.press(opening, delay=100)
+            page.wait_for_timeout(250)
             found.evaluate(STOPWATCH, "change" if is_list else "keydown")
-            page.keyboard.press("Enter" if is_list else "ArrowRight" if onward else "ArrowLeft")
+            page.keyboard.press("Enter" if is_list else key)
             laps.append(page.evaluate("window.lap"))
         medians.append(statistics.median(laps))
     return medians
 
 
-def main():
-    sources = {"setup": SETUP, "kernel": IN_KERNEL}
-    for name in tc.explore.__all__:
-        sources[f"ours-{name}"] = f"tc.explore.{name}()"
-        sources[f"theirs-{name}"] = f"interact_views.{name}()"
-    notebook = nbformat.v4.new_notebook(
+def notebook_of(name):
+    sources = {
+        "setup": f"{SETUP}name = {name!r}",
+        "kernel": IN_KERNEL,
+        "ours": f"tc.explore.{name}()",
+        "theirs": "interact_views.usual(name)",
+    }
+    return nbformat.v4.new_notebook(
         cells=[nbformat.v4.new_code_cell(source, id=name) for name, source in sources.items()],
         metadata={"kernelspec": {"name": "python3", "display_name": "Python 3"}},
     )
+
+
+def races(names):
     with tempfile.TemporaryDirectory() as scratch:
         home = Path(scratch)
         (home / "work").mkdir()
-        nbformat.write(notebook, home / "work" / "race.ipynb")
         with served(home, home) as address, browser_page(address) as page:
-            open_notebook(page, "race.ipynb")
-            run_all(page)
-            kernel = json.loads(cell(page, "kernel").locator(".jp-OutputArea pre").inner_text())
-            paint = []
-            for name in tc.explore.__all__:
-                sides = [key_to_paint(page, f"{side}-{name}") for side in ("ours", "theirs")]
-                paint += zip(*sides, strict=True)
-
-    rows = zip(kernel.items(), paint, strict=True)
-    print_table(
-        ["Control", "Kernel, ms", "interact", "Speed", "Key to paint, ms", "interact", "Speed"],
-        ([name, *compared(*times), *compared(*laps)] for (name, times), laps in rows),
-    )
+            for name in names:
+                nbformat.write(notebook_of(name), home / "work" / f"{name}.ipynb")
+                open_notebook(page, f"{name}.ipynb")
+                run_all(page)
+                kernel = json.loads(cell(page, "kernel").locator(".jp-OutputArea pre").inner_text())
+                sides = [key_to_paint(page, side) for side in ("ours", "theirs")]
+                for (label, times), *laps in zip(kernel.items(), *sides, strict=True):
+                    yield [label, *compared(*times), *compared(*laps)]
 
 
 if __name__ == "__main__":
-    main()
+    print_table(
+        ["Control", "Kernel, ms", "interact", "Speed", "Key to paint, ms", "interact", "Speed"],
+        races(sys.argv[1:] or tc.explore.__all__),
+    )

@@ -1,65 +1,80 @@
-"""Each explorer's view the usual way: `interact`, and a fresh matplotlib figure for every value.
+"""Any explorer's view the usual way: `interact`, and a fresh matplotlib figure for every value.
 
-These are at matplotlib's default density, so they draw a quarter of the explorers' pixels.
+The explorer works out what to show, and matplotlib draws all of it anew, at its default density.
 """
+
+from unittest.mock import patch
 
 import ipywidgets as widgets
 import matplotlib.pyplot as plt
+from matplotlib.collections import LineCollection
 
 import treecourse as tc
-from treecourse.explore.class_mix import ClassMix
-from treecourse.explore.codes import Codes
-from treecourse.explore.cut import Cut
-from treecourse.explore.frame import HEIGHT, WIDTH
-from treecourse.explore.node_by_node import Growth
-from treecourse.figures.layout import lay_out
-
-SIZE = (WIDTH / 100, HEIGHT / 100)
+from treecourse.explore.frame import HEIGHT, WIDTH, View
+from treecourse.explore.scene import Scene
+from treecourse.figures.diagram import Diagram
+from treecourse.figures.miniature import Miniature
 
 
-def redraw(scene, value):
-    scene.build(plt.figure(figsize=SIZE))
-    print(scene.move(value))
-    plt.show()
+def new_figure():
+    return plt.figure(figsize=(WIDTH / 100, HEIGHT / 100), layout="constrained")
 
 
-def impurity():
-    scene = ClassMix([])
-    return widgets.interactive(
-        lambda rows, classes: redraw(scene, (rows, classes)),
-        rows=(0, 60),
-        classes=widgets.IntSlider(2, min=2, max=4),
-    )
+def scene_view(scene, value):
+    scene.build(new_figure())
+    return View(b"", scene.move(value))
 
 
-def code_length():
-    scene = Codes(None)
-    return widgets.interactive(lambda sunny: redraw(scene, sunny), sunny=(25, 97))
+def axes_in(left, width):
+    figure = plt.gcf() if plt.get_fignums() else new_figure()
+    ax = figure.add_axes((left / WIDTH, 0, width / WIDTH, 1))
+    ax.axis("off")
+    ax.invert_yaxis()
+    return ax
 
 
-def threshold():
-    X, y = tc.datasets.load_xy("penguins")
-    scenes = {name: Cut(X[name], y.to_numpy(), None) for name in X.columns[[3, 1, 2, 4]]}
-    return widgets.interactive(
-        lambda cut, column: redraw(scenes[column], cut), cut=(0, 53), column=list(scenes)
-    )
+def diagram_within(diagram, frame, focus=None, shapes=None):
+    ax = axes_in(frame[0], frame[2])
+    for box in diagram.root.walk():
+        for child in box.children:
+            ax.plot(*zip(diagram.corner(box), diagram.corner(child), strict=True), color="grey")
+        label = f"{box.edge}\n{box.title}\n{box.counts or box.weight}"
+        ax.text(*diagram.corner(box), label, ha="center", bbox={"facecolor": "white"})
+    return ""
 
 
-def growth():
-    story = Growth(*tc.datasets.load_xy("weather_nominal"), None, None)
-    places, width = lay_out(story.diagram.root, lambda box: 80)
+def miniature_shapes(miniature, pruned=None, ringed=()):
+    x, y, above = miniature._x, miniature._y, miniature._parents
+    ax = axes_in(min(x), max(x) - min(x) + 1)
+    ends = [[(x[n], y[n]), (x[above[n]], y[above[n]])] for n in range(len(x))]
+    ax.add_collection(LineCollection(ends, color="grey"))
+    ax.scatter(x, y, c=miniature._classes, s=8)
+    return ""
 
-    def view(step):
-        _, (tree, bars) = plt.subplots(1, 2, figsize=SIZE, width_ratios=[2, 1])
-        tree.set(xlim=(0, width), ylim=(2.5, -0.5))
-        tree.axis("off")
-        for box in (done.box for done in story.steps[:step]):
-            for child in box.children:
-                tree.plot(*zip(places[box], places[child], strict=True), color="grey")
-            label = f"{box.edge}\n{box.title}\n{box.counts}"
-            tree.text(*places[box], label, ha="center", bbox={"facecolor": "white"})
-        gains = story.steps[step - 1].gains
-        bars.barh(list(gains), list(gains.values()))
+
+def usual(name):
+    """The explorer's own controls, taken off it and given to `interactive`."""
+    explorer = getattr(tc.explore, name)()
+    for control in explorer.controls.values():
+        control.unobserve(explorer._moved, "value")
+    adjusting = []
+
+    def adjusted(change):
+        adjusting.append(True)
+        explorer._adjusters[change.owner](change.new)
+        adjusting.clear()
+
+    def redraw(**values):
+        if adjusting:
+            return
+        with (
+            patch.object(Scene, "view", scene_view),
+            patch.object(Diagram, "within", diagram_within),
+            patch.object(Miniature, "shapes", miniature_shapes),
+        ):
+            print(explorer.view(**values).readout)
         plt.show()
 
-    return widgets.interactive(view, step=widgets.IntSlider(1, min=1, max=len(story.steps)))
+    for control in explorer._adjusters:
+        control.observe(adjusted, "value")
+    return widgets.interactive(redraw, **explorer.controls)

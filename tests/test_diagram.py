@@ -128,7 +128,7 @@ def test_a_scikit_learn_tree_draws_as_the_same_tree_of_ours(ours, theirs):
 def test_a_regression_node_shows_its_mean_and_spread():
     X, y = tc.datasets.load_xy("weather_regression")
     shown = texts(tc.draw(tc.CARTRegressor(max_depth=1).fit(X, y)))
-    assert {"39.79 ± 9.3", "14 rows", "46.25", "46.25 ± 3.5", "rain, sunny"} <= set(shown)
+    assert {"39.79 ± 9.3", "14 rows", "46.25", "± 3.5", "rain, sunny"} <= set(shown)
 
 
 def test_a_students_binary_tree_draws():

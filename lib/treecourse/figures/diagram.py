@@ -1,6 +1,7 @@
 """The tree diagram, as SVG."""
 
 from html import escape
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -52,11 +53,15 @@ class Diagram:
         boxes = list(self.root.walk())
         self._faces = Faces(boxes)
         self._edges = {box: faces.edge_lines(box.edge) for box in boxes}
-        self._label_height = 4 + EDGE_LINE * max(map(len, self._edges.values()))
         self._places, tree_width = lay_out(self.root, self._room)
         self.width = max(tree_width, 260) + 2 * MARGIN
         self._left = (self.width - tree_width) / 2
-        self.legend, self._top = self._key()
+        self.legend, top = self._key()
+        n_lines = [0] * (1 + max(depth for _, depth in self._places.values()))
+        for box, (_, depth) in self._places.items():
+            n_lines[depth] = max(n_lines[depth], len(self._edges[box]))
+        drops = (self._faces.height + CURVE + 4 + EDGE_LINE * n for n in n_lines[1:])
+        self._tops = list(accumulate(drops, initial=top))
         bottom = max(self.corner(box)[1] + LINE * bool(self._footnote(box)) for box in boxes)
         self.height = bottom + self._faces.height + MARGIN
 
@@ -133,7 +138,7 @@ class Diagram:
     def corner(self, box: Box) -> tuple[float, float]:
         """The middle of a box's top edge."""
         x, depth = self._places[box]
-        return self._left + x, self._top + depth * (self._faces.height + CURVE + self._label_height)
+        return self._left + x, self._tops[depth]
 
     def _room(self, box: Box) -> float:
         words = max(map(svg.text_width, self._edges[box])) + 8

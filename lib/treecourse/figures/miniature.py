@@ -41,8 +41,10 @@ class Miniature:
             .round(1)
             .tolist()
         )
-        drop = min(60, (height - 52) / max(*depths, 1))
-        self._y = (top + 42 + np.array(depths) * drop).round(1).tolist()
+        # The first levels get the most room, as their tests are named and matter the most.
+        levels = np.arange(max(depths) + 2) ** 0.7
+        levels *= min(75, (height - 52) / levels[max(*depths, 1)])
+        self._y = (top + 42 + levels[depths]).round(1).tolist()
         self._nodes = sorted(range(len(parents)), key=depths.__getitem__)[:MAX_NODES]
         self._thickness = np.ceil(1 + 4 * tree.weight / tree.weight[0] - 0.3).astype(int).tolist()
 
@@ -58,7 +60,8 @@ class Miniature:
             x += svg.text_width(name, 13) + 26
         self._names = {}
         for node in self._nodes[:40]:
-            if tree.n_children[node] and ((drop >= 14 and model.n_features_in_ > 1) or not node):
+            roomy = levels[depths[node] + 1] - levels[depths[node]] >= 21
+            if tree.n_children[node] and (not node or (roomy and model.n_features_in_ > 1)):
                 name = shorten(model.columns_[tree.feature[node]].name, 18)
                 if svg.text_width(name, 12) <= spans[node] * self._per_leaf:
                     self._names[node] = svg.label(self._x[node], self._y[node], name, 12)

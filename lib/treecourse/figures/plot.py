@@ -36,7 +36,9 @@ def fit(
     names = [shorten(default if s.name is None else s.name) for s, default in ((x, "x"), (y, "y"))]
     shows = f"{names[1]} against {names[0]}" + "".join(f", with {name}" for name in models)
     with drawing(ax, alt or f"{shows}.") as ax:
-        ax.plot(x, y, "o", color=colour(0), markersize=4, mew=0, alpha=0.8 if len(x) < 300 else 0.3)
+        ax.plot(
+            x, y, "o", color=colour(0), markersize=4, mew=0, alpha=min(0.8, 250 / len(x) + 0.05)
+        )
         low, high = span or (x.min(), x.max())
         grid = np.linspace(low, high, 600)
         shades = cycle([INK, ACCENT, colour(2), MUTED])
