@@ -22,6 +22,7 @@ def texts(diagram):
 def test_a_fitted_tree_shows_tests_branches_counts_and_classes():
     model = tc.ID3Classifier().fit(*tc.datasets.load_xy("weather_nominal"))
     assert {"outlook", "sunny", "5 / 9", "humidity", "3 / 0", "yes"} <= set(texts(tc.draw(model)))
+    assert {"node 0", "node 7"} <= set(texts(tc.draw(model, numbers=True)))
     assert model._repr_mimebundle_()["image/svg+xml"] == tc.draw(model).svg
 
 
@@ -157,7 +158,9 @@ def test_every_leaf_of_c45s_tree_on_adult_can_be_opened():
         n_leaves += sum(int(n) - 1 for n in re.findall(r">(\d+) leaves<", picture))
     assert n_leaves == 564 and len(page) < 1_000_000
     folded = next(box for box in tc.draw(model).root.walk() if box.folded)
-    assert {f"{folded.n_leaves} leaves folded", str(folded.node)} <= set(texts(tc.draw(model)))
+    assert {f"{folded.n_leaves} leaves folded", f"at node {folded.node}"} <= set(
+        texts(tc.draw(model))
+    )
     assert tc.draw(model, node=folded.node).root.counts == folded.counts
 
 

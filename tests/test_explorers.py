@@ -1,6 +1,7 @@
 """The explorers, from the kernel's side. test_browser.py has the other."""
 
 import gc
+import re
 import weakref
 from xml.etree import ElementTree
 
@@ -217,3 +218,23 @@ def test_the_playgrounds_scores_are_the_learners_own():
     model = tc.C45Classifier(max_depth=2, min_samples_leaf=1).fit(*train)
     said = f"scores {model.score(*train):.1%} in training and {model.score(*test):.1%} in the test"
     assert said in playground.readout.value
+
+
+def test_the_playground_regresses_a_count_and_bands_a_skewed_column():
+    assert tc.explore.playground(tc.datasets.load("weather_regression")).controls[
+        "learner"
+    ].options == ("CART",)
+    playground = tc.explore.playground(tc.datasets.load("adult_test")[["capital_gain", "income"]])
+    playground.controls["learner"].value = "ID3"
+    assert "has 4 leaves" in playground.readout.value
+
+
+def test_the_lines_equation_has_the_cost_that_it_states():
+    x = np.arange(1990, 2020)
+    y = 50 + 0.237 * (x - 1990) + 0.3 * np.sin(x)
+    explorer = tc.explore.line(x, y)
+    explorer.controls["slope"].index, explorer.controls["height"].index = 20, 10
+    b, w, cost = map(
+        float, re.search(r"y = (\S+) \+ (\S+) × x .* of ([\d.]+)", explorer.readout.value).groups()
+    )
+    assert np.mean((b + w * x - y) ** 2) == pytest.approx(cost, rel=0.02)

@@ -47,3 +47,15 @@ def test_the_rectangles_tile_the_plane_and_each_is_its_leafs(learner):
     for leaf, limits in tiles:
         corners = product(*((low + 1e-4, high - 1e-4) for low, high in limits))
         assert set(model.apply(pd.DataFrame(corners))) == {leaf}
+
+
+def test_a_class_that_the_rows_lack_keeps_its_own_regions():
+    model = tc.CARTClassifier(max_depth=2).fit(TWO, y)
+    for rows in (slice(100), slice(50, None)):
+        ax = tc.plot.regions(model, X[rows], y[rows])
+        assert [len(patch.get_path().vertices) for patch in ax.patches] == [5, 5, 5]
+
+
+def test_labels_that_cannot_be_compared_are_refused():
+    with pytest.raises(ValueError, match="mixes text and numbers"):
+        tc.plot.confusion([1, 0], ["1", "0"])

@@ -151,3 +151,11 @@ def confusion_matrix(actual, predicted, classes):
 
     rows, columns = (np.equal.outer(labels, classes) * 1.0 for labels in (actual, predicted))
     return rows.T @ columns
+
+
+# %% right confusion_matrix
+def confusion_matrix(actual, predicted, classes):
+    import pandas as pd
+
+    counts = pd.crosstab(pd.Series(actual), pd.Series(predicted))
+    return counts.reindex(index=classes, columns=classes, fill_value=0)

@@ -141,3 +141,11 @@ def class_shares(tree, row):
         else:
             pieces.append((node["branches"][row[node["attribute"]]], piece))
     return blend
+
+
+# %% wrong choose_attribute: mean of all the gains
+def choose_attribute(gains, split_informations):
+    from statistics import median
+
+    names = [name for name in gains if gains[name] >= max(median(gains.values()) - 0.001, 1e-9)]
+    return max(names, key=lambda name: gains[name] / split_informations[name], default=None)

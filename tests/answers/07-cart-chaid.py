@@ -263,3 +263,38 @@ def merge_step(table, alpha):
         table[a] = [x + y for x, y in zip(table[a], table[b], strict=True)]
         del table[b]
     return table
+
+
+# %% wrong cart: Take the cut with the lowest impurity
+def cart(rows, attributes, target, max_depth):
+    labels = [row[target] for row in rows]
+    cuts = [(a, *cut) for a in attributes for cut in gini_sweep([r[a] for r in rows], labels)]
+    if len(set(labels)) == 1 or max_depth == 0 or not cuts:
+        return majority(labels)
+    name, at, _ = max(cuts, key=lambda cut: cut[2])
+    sides = [[row for row in rows if (row[name] > at) == right] for right in (False, True)]
+    left, right = (cart(side, attributes, target, max_depth - 1) for side in sides)
+    return {"attribute": name, "threshold": at, "left": left, "right": right}
+
+
+# %% wrong merge_step: not the first that is above alpha
+def merge_step(table, alpha):
+    for b in range(len(table) if len(table) > 2 else 0):
+        for a in range(b):
+            if p_value(chi_square([table[a], table[b]]), len(table[0]) - 1) > alpha:
+                table[a] = [x + y for x, y in zip(table[a], table.pop(b), strict=True)]
+                return table
+    return table
+
+
+# %% wrong cart: even if it does not lower the impurity
+def cart(rows, attributes, target, max_depth):
+    labels = [row[target] for row in rows]
+    own = 1 - sum((n / len(rows)) ** 2 for n in Counter(labels).values())
+    cuts = [(a, *cut) for a in attributes for cut in gini_sweep([r[a] for r in rows], labels)]
+    name, at, score = min(cuts, key=lambda cut: cut[2], default=(None, None, 1))
+    if max_depth == 0 or score > own - 1e-9:
+        return majority(labels)
+    sides = [[row for row in rows if (row[name] > at) == right] for right in (False, True)]
+    left, right = (cart(side, attributes, target, max_depth - 1) for side in sides)
+    return {"attribute": name, "threshold": at, "left": left, "right": right}

@@ -249,3 +249,26 @@ def pessimistic_errors(n, e):
     z, f = 0.6745, (e + 0.5) / n
     rate = f + z * z / 2 / n + z * math.sqrt(f / n - f * f / n + z * z / 4 / n / n)
     return n * (rate / (1 + z * z / n) if e else 1 - math.exp(math.log(0.25) / n))
+
+
+# %% wrong reduced_error_prune: not from the bottom up
+def reduced_error_prune(tree, rows, target):
+    if isinstance(tree, str):
+        return tree
+    for value, subtree in tree["branches"].items():
+        part = [row for row in rows if row[tree["attribute"]] == value]
+        tree["branches"][value] = reduced_error_prune(subtree, part, target)
+    return min(tree["majority"], tree, key=lambda option: count_errors(option, rows, target))
+
+
+# %% wrong weakest_link: not the one that adds the fewest errors
+def weakest_link(tree, rows, target):
+    cut = min(prunings(tree), key=lambda option: count_errors(option, rows, target))
+    rise = (count_errors(cut, rows, target) - count_errors(tree, rows, target)) / len(rows)
+    return rise / (count_leaves(tree) - count_leaves(cut)), cut
+
+
+# %% wrong one_se_choice: If several have the lowest error
+def one_se_choice(leaves, errors, standard_errors):
+    bar = min(errors) + standard_errors[errors.index(min(errors))]
+    return min(n for n, error in zip(leaves, errors, strict=True) if error <= bar)

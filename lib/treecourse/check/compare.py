@@ -9,7 +9,8 @@ TOLERANCE = 1e-6
 def same(result: Any, expected: Any, tolerance: float = TOLERANCE) -> bool:
     """Numbers agree within the tolerance, sequences item by item, and dicts key by key.
 
-    A list, a tuple and an array are all sequences. A Series serves as a sequence or as a dict.
+    A list, a tuple and an array are all sequences. A Series or a DataFrame serves as a sequence or
+    as a dict.
     """
     if hasattr(expected, "to_dict"):
         expected = expected.to_dict()
@@ -21,6 +22,8 @@ def same(result: Any, expected: Any, tolerance: float = TOLERANCE) -> bool:
             and result.keys() == expected.keys()
             and all(same(result[key], expected[key], tolerance) for key in expected)
         )
+    if hasattr(result, "columns"):
+        result = result.to_numpy()
     result, expected = (v.tolist() if hasattr(v, "tolist") else v for v in (result, expected))
     if isinstance(expected, list | tuple):
         return (

@@ -22,8 +22,9 @@ from treecourse.figures.regions import Regions
 from treecourse.figures.style import FAINT, MUTED, shorten
 from treecourse.trees.c45 import C45Classifier
 from treecourse.trees.cart import CARTClassifier, CARTRegressor
-from treecourse.trees.chaid import CHAIDClassifier
+from treecourse.trees.chaid import CHAIDClassifier, bin_ends
 from treecourse.trees.id3 import ID3Classifier
+from treecourse.trees.labels import interval_labels
 from treecourse.trees.oner import OneRClassifier
 
 MAX_ROWS, PLANE_COLUMNS, PANEL = 10_000, 4, 170
@@ -52,7 +53,8 @@ CLASSIFIERS = {
 def playground(table: Any = None, target: Hashable = None) -> Explorer:
     """Pick a learner and its settings for a table, by default the penguins.
 
-    `target` is a column's name, by default the last. A numeric one with many values is regressed.
+    `target` is a column's name, by default the last. A numeric one is regressed, unless it
+    has only a few whole values. Make it text to have classes.
     Half of the rows are held out for the test.
     """
     table = datasets.load("penguins").drop(columns="year") if table is None else as_table(table)
@@ -82,6 +84,8 @@ def playground(table: Any = None, target: Hashable = None) -> Explorer:
 
 class Ground:
     def __init__(self, table: pd.DataFrame, target: Hashable) -> None:
+        if not isinstance(target, Hashable):
+            raise ValueError("The playground takes one table, and the name of its target column.")
         if target not in table.columns:
             raise ValueError(
                 f"There is no column called {target!r}. Choose from {list(table.columns)}."
@@ -90,7 +94,8 @@ class Ground:
         used = known.sample(MAX_ROWS, random_state=0) if len(known) > MAX_ROWS else known
         self.note = f"{len(used):,} of {len(table):,} rows" if len(used) < len(table) else ""
         X, y = as_table(used.drop(columns=[target])), used[target]
-        self.numeric = is_numeric(y) and (y.nunique() > MAX_CLASSES or bool((y % 1 != 0).any()))
+        few = y.nunique() <= min(MAX_CLASSES, max(len(y) // 5, 2))
+        self.numeric = is_numeric(y) and (not few or bool((y % 1 != 0).any()))
         rows = Part(X, encode_amounts(y, len(y))[:, 0]) if self.numeric else classified(X, y, 40)
         self.parts, self.choices = dealt(rows), CLASSIFIERS
         if self.numeric:
@@ -102,8 +107,7 @@ class Ground:
         for name in (name for name, column in X.items() if is_numeric(column)):
             binned[name] = "the same"
             if name in names:
-                quarters = pd.qcut(X[name].astype(float), 4, duplicates="drop")
-                binned[name] = quarters.cat.rename_categories(str)
+                binned[name] = _bands(X[name].astype(float))
         self.binned = dealt(Part(binned, rows.y))
         pairs = combinations(names[:PLANE_COLUMNS], 2)
         self.planes = {
@@ -121,7 +125,7 @@ class Ground:
         model, plane, aside = make(**sizes, **{parameter: own}), self.planes.get(show), ""
         train, test = plane.parts if plane else self.parts
         if make is ID3Classifier:
-            aside = " Numbers are cut into quarters for it" + (
+            aside = " Numbers are cut into bands for it" + (
                 ", so it has no regions to show." if plane else "."
             )
             (train, test), plane, aside = self.binned, None, aside * bool(numeric_columns(train.X))
@@ -168,6 +172,13 @@ class Ground:
         return "".join([*parts, svg.text(left + 62, floor + 44, self.note, 12, fill=MUTED)])
 
 
+def _bands(column: pd.Series) -> pd.Series:
+    """Up to four, of about equal size."""
+    sizes = column.value_counts().sort_index()
+    bounds = sizes.index[bin_ends(sizes.to_numpy(float), 4)]
+    return pd.cut(column, [-np.inf, *bounds, np.inf], labels=interval_labels(bounds.tolist()))
+
+
 class Plane(Scene):
     def __init__(self, parts: list[Part], numeric: bool) -> None:
         self.parts, self.numeric = parts, numeric
@@ -175,7 +186,8 @@ class Plane(Scene):
 
     def build(self, figure: Figure) -> list[Artist]:
         self.leave_room(figure, 1 - PANEL / WIDTH)
-        self.regions = Regions(figure.subplots(), *self.parts[0], self.numeric)
+        X, y = self.parts[0]
+        self.regions = Regions(figure.subplots(), X, y, None if self.numeric else y)
         return list(self.regions.patches)
 
     def move(self, value: Any) -> str:

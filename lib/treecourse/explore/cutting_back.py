@@ -6,7 +6,7 @@ from typing import Any
 import ipywidgets as widgets
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
-from matplotlib.ticker import FormatStrFormatter, NullFormatter
+from matplotlib.ticker import FormatStrFormatter, LogLocator, NullFormatter
 
 from treecourse.data import datasets
 from treecourse.data.tables import is_numeric
@@ -40,6 +40,8 @@ def reduced_error(
     train, validation, test = dealt(rows := classified(X, y), 3)
     plain = not any(is_numeric(column) for _, column in rows.X.items())
     model = (ID3Classifier() if plain else CARTClassifier()).fit(*train)
+    if set(validation.y).isdisjoint(train.y):
+        raise ValueError("The table is too small: its training and validation rows share no class.")
     path = prune.reduced_error(model, *validation)
     scene = Cuts(path, {"training": train, "test": test, "validation": validation})
     if reduced_error_prune:
@@ -130,6 +132,7 @@ class Path(Pruned):
         ax.plot(self.leaves[best], error[best], "*", color=ACCENT, markersize=14)
         ax.set(xlabel="leaves (the star is the one-SE choice)", xscale="log")
         ax.invert_xaxis()
+        ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if self.leaves[0] < 60 else (1,)))
         ax.xaxis.set(major_formatter=FormatStrFormatter("%g"), minor_formatter=NullFormatter())
         return self.chart.moving
 

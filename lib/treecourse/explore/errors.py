@@ -5,7 +5,7 @@ from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import FuncFormatter
 
 from treecourse.figures.style import DASHES, INK, colour
 
@@ -23,7 +23,7 @@ class ErrorChart:
         )
         ax.set_ylabel("rows misclassified" if shares else "mean squared error")
         if shares:
-            ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+            ax.yaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:g}%"))
             ax.set_ylim(0, 1.12 * max(0.05, *(max(errors) for errors in curves.values())))
         self._rule = ax.axvline(x[0], color=INK, linewidth=1)
         self._points = ax.plot([], [], "o", color=INK, markersize=7)[0]

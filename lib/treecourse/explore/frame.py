@@ -124,7 +124,7 @@ def slider(kind: type, label: str, length: int = 380, **settings: Any) -> Any:
 
 
 def notch_options(values: list[Any]) -> list[tuple[str, Any]]:
-    return [(f"{value:g}", value) for value in values]
+    return [(f"{value:.12g}", value) for value in values]
 
 
 def notches(label: str, values: list[Any], start: int, length: int = 380) -> Any:

@@ -16,7 +16,7 @@ from treecourse.explore.scene import Scene
 from treecourse.explore.yours import Yours
 from treecourse.figures.style import ACCENT, colour, shorten
 
-SIZES, RIVALS = [2, 3, 5, 10, 20, 50, 100, 200, 300, 500, 1000, 2000, 5000], 5
+SIZES, RIVALS = [2, 3, 5, 10, 20, 50, 100, 200, 300, 500, 700, 1000, 2000, 5000], 5
 MEASURES = {
     "gain": "gain, bits",
     "split_information": "split information, bits",

@@ -54,7 +54,7 @@ class Plane(Scene):
 
     def build(self, figure: Figure) -> list[Artist]:
         self.frame = self.leave_room(figure, 0.44)
-        self.regions = Regions(figure.subplots(), *self.train)
+        self.regions = Regions(figure.subplots(), *self.train, self.models[0].classes_)
         return list(self.regions.patches)
 
     def move(self, value: Any) -> str:

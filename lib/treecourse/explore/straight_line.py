@@ -62,6 +62,9 @@ class Line(Scene):
         self.slopes = _around(self.best, 1.2 * data.y.std() / data.x.std(), 20)
         self.heights = _around(data.y.mean(), data.y.std(), 10)
         self.least = np.mean((data.y - self.predict(self.best, data.y.mean(), data.x)) ** 2)
+        self.decimals = 2 - int(
+            np.floor(np.log10(data.y.std() / 2))
+        )  # enough to give the same cost
         super().__init__()
 
     def predict(self, slope: float, height: float, x: Any) -> Any:
@@ -113,7 +116,11 @@ class Line(Scene):
             if excess < 0.005
             else f", {excess:.0%} above the lowest"
         )
-        equation = f"{self.predict(slope, height, 0):.3g} + {slope:.3g}".replace("+ -", "− ")
+        equation = (
+            f"{round(self.predict(slope, height, 0), self.decimals):.15g} + {slope:.3g}".replace(
+                "+ -", "− "
+            )
+        )
         return (
             f"{self.data.names[1]} = {equation} × {self.data.names[0]} has "
             f"a mean squared error of {cost:.3g}{rank}."

@@ -12,7 +12,7 @@ from treecourse.figures.layout import lay_out
 from treecourse.figures.outline import outline
 from treecourse.figures.style import ACCENT, INK, MUTED, colour, shorten
 
-MARGIN, CURVE, LINE, EDGE_LINE = 12, 34, 20, 16
+MARGIN, CURVE, LINE, EDGE_LINE = 12, 26, 20, 15
 FADED = 0.28
 LEAST_SCALE = 0.72  # below this, the words are too small for a projector
 MAX_BOXES_TO_OPEN = 1500
@@ -51,7 +51,7 @@ class Diagram:
         self._reader, self._numbers = reader, numbers
         self.root = outline(reader, max_depth, gather)
         boxes = list(self.root.walk())
-        self._faces = Faces(boxes)
+        self._faces = Faces(boxes, numbers)
         self._edges = {box: faces.edge_lines(box.edge) for box in boxes}
         self._places, tree_width = lay_out(self.root, self._room)
         self.width = max(tree_width, 260) + 2 * MARGIN
@@ -62,7 +62,7 @@ class Diagram:
             n_lines[depth] = max(n_lines[depth], len(self._edges[box]))
         drops = (self._faces.height + CURVE + 4 + EDGE_LINE * n for n in n_lines[1:])
         self._tops = list(accumulate(drops, initial=top))
-        bottom = max(self.corner(box)[1] + LINE * bool(self._footnote(box)) for box in boxes)
+        bottom = max(self.corner(box)[1] + 15 * len(self._footnotes(box)) for box in boxes)
         self.height = bottom + self._faces.height + MARGIN
 
     @property
@@ -142,7 +142,11 @@ class Diagram:
 
     def _room(self, box: Box) -> float:
         words = max(map(svg.text_width, self._edges[box])) + 8
-        return max(self._faces.width(box), words, svg.text_width(self._footnote(box), 12))
+        return max(
+            self._faces.width(box),
+            words,
+            *(svg.text_width(line, 12) for line in self._footnotes(box)),
+        )
 
     def _edge(self, parent: Box, child: Box) -> str:
         (x0, y0), (x1, bottom), lines = self.corner(parent), self.corner(child), self._edges[child]
@@ -159,20 +163,21 @@ class Diagram:
     def _box(self, box: Box, decided: bool, current: bool) -> str:
         (x, y), ring = self.corner(box), current or box.share > 0
         shapes = self._faces.shapes(box, x, y, decided, ring)
-        if decided and (footnote := self._footnote(box)):
-            shade, below = INK if box.share else MUTED, y + self._faces.height + 15
-            shapes += svg.text(x, below, footnote, 12, fill=shade, bold=box.share > 0)
-        if box.node is not None and (self._numbers or box.folded):
-            shapes += svg.tag(x - self._faces.width(box) / 2, y, str(box.node))
+        for i, line in enumerate(self._footnotes(box) if decided else [], 1):
+            shade, below = INK if box.share else MUTED, y + self._faces.height + 15 * i
+            shapes += svg.text(x, below, line, 12, fill=shade, bold=box.share > 0)
         return svg.faded(shapes, FADED) if box.faded else shapes
 
-    def _footnote(self, box: Box) -> str:
+    def _footnotes(self, box: Box) -> list[str]:
         if box.folded:
             whole = box.n_leaves and not box.children
-            return f"{box.n_leaves:,} leaves folded" if whole else f"{box.folded:,} branches folded"
+            lost = f"{box.n_leaves:,} leaves" if whole else f"{box.folded:,} branches"
+            return [f"{lost} folded"] + [f"at node {box.node}"] * bool(
+                box.node and not box.children
+            )
         if box.is_leaf and 0 < box.share < 1:
-            return f"{box.share:.0%} of the row"
-        return f"{box.n_leaves:,} leaves" if box.node is None and box.n_leaves else ""
+            return [f"{box.share:.0%} of the row"]
+        return [f"{box.n_leaves:,} leaves"] if box.node is None and box.n_leaves else []
 
     def _key(self) -> tuple[str, float]:
         """The classes' colours, in the order of each node's counts, and the height they take."""

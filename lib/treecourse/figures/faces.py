@@ -16,9 +16,12 @@ SPREAD = colour(4)
 class Faces:
     """All the boxes of one diagram have the same height, and one scale for a numeric target."""
 
-    def __init__(self, boxes: list[Box]) -> None:
+    def __init__(self, boxes: list[Box], numbers: bool) -> None:
         self._titles, self._tallies = ({box: f(box) for box in boxes} for f in (_title, _tally))
-        self._title_height = 10 + TITLE_LINE * max(map(len, self._titles.values()))
+        if numbers and boxes[0].node is not None:
+            for box, lines in self._tallies.items():
+                lines.append("" if box.node is None else f"node {box.node}")
+        self._title_height = 8 + TITLE_LINE * max(map(len, self._titles.values()))
         self._bar_height = 12 if boxes[0].counts or boxes[0].spread else 0
         self.height = self._title_height + self._bar_height + 15 * len(self._tallies[boxes[0]]) + 1
         ends = [end for box in boxes if box.spread for end in _interval(box.spread)]

@@ -6,6 +6,7 @@ from treecourse.figures.boxes import Box, Branches, Reader
 
 # Unless a depth is asked for, a diagram stops at the last level that keeps it readable.
 READABLE_LEAVES = 24
+LEAVES_IF_FOLDED = 12  # a tree that cannot be shown whole might as well fit the page
 READABLE_DEPTH = 10
 WIDE = 8  # past this many branches, a node's leaves of one class are drawn as one
 MAX_DEPTH = 100
@@ -22,6 +23,7 @@ def outline(reader: Reader, max_depth: int | None = None, gather: bool = True) -
         raise ValueError(f"max_depth must be from 0 to {MAX_DEPTH}, not {max_depth!r}.")
     level = [reader.read(reader.root)]
     root, n_leaves, readable = level[0][0], 1, True
+    most = LEAVES_IF_FOLDED if (root.n_leaves or 0) > READABLE_LEAVES else READABLE_LEAVES
     for depth in range(MAX_DEPTH + 1):
         for box, branches in level:
             box.folded = len(branches)
@@ -31,7 +33,7 @@ def outline(reader: Reader, max_depth: int | None = None, gather: bool = True) -
             (box, _children(reader, box, branches, gather)) for box, branches in level if branches
         ]
         n_leaves += sum(len(children) - 1 for _, children in opened)
-        if max_depth is None and depth and (n_leaves > READABLE_LEAVES or depth >= READABLE_DEPTH):
+        if max_depth is None and depth and (n_leaves > most or depth >= READABLE_DEPTH):
             readable = False
         elif n_leaves > MAX_BOXES:
             raise ValueError(f"That is over {MAX_BOXES:,} leaves. Draw with max_depth={depth}.")

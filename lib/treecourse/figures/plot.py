@@ -12,6 +12,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import FormatStrFormatter, MaxNLocator
 
+from treecourse.data.tables import as_numbers
+from treecourse.data.targets import encode_classes
 from treecourse.figures.canvas import drawing, panels
 from treecourse.figures.regions import Regions
 from treecourse.figures.style import ACCENT, DASHES, INK, MUTED, colour, shorten
@@ -34,6 +36,7 @@ def fit(
     """
     x, y = pd.Series(x), pd.Series(y)
     names = [shorten(default if s.name is None else s.name) for s, default in ((x, "x"), (y, "y"))]
+    x, y = (pd.Series(as_numbers(column)) for column in (x, y))
     shows = f"{names[1]} against {names[0]}" + "".join(f", with {name}" for name in models)
     with drawing(ax, alt or f"{shows}.") as ax:
         ax.plot(
@@ -59,6 +62,7 @@ def curves(
     table: pd.DataFrame, ylabel: str, *, log: bool = False, alt: str = "", ax: Axes | None = None
 ) -> Axes:
     """A line for each column of a table, against its index. `log` is for the index's axis."""
+    table = pd.DataFrame(table)
     xlabel = shorten(table.index.name or "")
     shows = f"{ylabel} against {xlabel}, for {' and '.join(map(str, table.columns))}."
     with drawing(ax, alt or shows) as ax:
@@ -76,13 +80,15 @@ def curves(
 
 def regions(model: Any, X: pd.DataFrame, y: Any, *, alt: str = "", ax: Axes | None = None) -> Axes:
     """The rows, over the rectangles of a tree that was fitted on their two numeric columns."""
+    if not hasattr(model, "fitted_tree"):
+        raise TypeError(f"regions takes a treecourse tree, not {type(model).__name__}.")
     model.fitted_tree()
     if len(model.columns_) != 2 or not all(column.numeric for column in model.columns_):
         raise ValueError("Regions need a tree that was fitted on exactly two numeric columns.")
     table = pd.DataFrame(model.encoded(X), columns=[column.name for column in model.columns_])
     shows = f"{model.get_n_leaves()} rectangles, one for each leaf, over the rows."
     with drawing(ax, alt or shows) as ax:
-        Regions(ax, table, y, numeric=not hasattr(model, "classes_")).show(model)
+        Regions(ax, table, y, getattr(model, "classes_", None)).show(model)
     return ax
 
 
@@ -90,9 +96,11 @@ def confusion(
     actual: Any, predicted: Any, *, title: str = "", alt: str = "", ax: Axes | None = None
 ) -> Axes:
     """The confusion matrix: a row for each actual class, and a column for each predicted one."""
-    classes = np.union1d(actual, predicted)
-    counts = pd.crosstab(np.asarray(actual), np.asarray(predicted))
-    counts = counts.reindex(index=classes, columns=classes, fill_value=0).to_numpy()
+    if len(actual) != len(predicted):
+        raise ValueError(f"There are {len(actual)} actual classes, and {len(predicted)} predicted.")
+    classes, codes = encode_classes(pd.Series([*actual, *predicted]), 2 * len(actual))
+    counts = np.zeros((len(classes), len(classes)), int)
+    np.add.at(counts, tuple(codes.reshape(2, -1)), 1)
     names = [shorten(name, 14) for name in classes]
     cells = [f"{n} {names[i]} called {names[j]}" for (i, j), n in np.ndenumerate(counts)]
     with drawing(

@@ -41,19 +41,20 @@ def rectangles(tree: Any, limits: Limits) -> Iterator[tuple[int, Limits]]:
 class Regions:
     """Rows as dots on some axes, and a patch for each class that `show` fits to a model.
 
-    A numeric target is coloured in bands.
+    With no `classes`, the target is numeric, and is coloured in bands.
     """
 
-    def __init__(self, ax: Axes, X: Any, y: Any, numeric: bool = False) -> None:
+    def __init__(self, ax: Axes, X: Any, y: Any, classes: np.ndarray | None) -> None:
         self._ax, self._edges, target = ax, None, np.asarray(y)
-        if numeric:
+        if classes is None:
             self._edges = np.unique(np.quantile(target.astype(float), np.arange(1, BANDS) / BANDS))
             groups = self._edges.searchsorted(target)
             names = [f"≤ {rounded(e)}" for e in self._edges]
             names.append(f"> {rounded(self._edges[-1])}")
             shades = list(colormaps["viridis"](np.linspace(0, 0.92, len(names))))
         else:
-            self._classes, groups = np.unique(target, return_inverse=True)
+            self._classes = np.union1d(classes, target)
+            groups = self._classes.searchsorted(target)
             names = [shorten(name, 14) for name in self._classes]
             shades = [colour(c) for c in range(len(names))]
         shown = np.random.default_rng(0).permutation(len(target))[:MAX_DOTS]

@@ -5,7 +5,7 @@ from functools import lru_cache
 from html import escape
 from unicodedata import east_asian_width
 
-from treecourse.figures.style import FAINT, INK, MUTED, colour, shorten
+from treecourse.figures.style import FAINT, INK, colour, shorten
 
 FONT = "Helvetica, Arial, Liberation Sans, sans-serif"
 
@@ -78,14 +78,6 @@ def markers(points: list[tuple[float, float]], index: int, r: float) -> str:
         f"m0 {-r - 1}l{r + 1} {r + 1}l{-r - 1} {r + 1}l{-r - 1} {-r - 1}z",
     ][index % 4]
     return f'<path d="{"".join(f"M{x} {y}{outline}" for x, y in points)}" fill="{colour(index)}"/>'
-
-
-def tag(x: float, y: float, words: str) -> str:
-    """A small label, pinned over a corner."""
-    width = text_width(words, 11) + 6
-    return rect(x - 4, y - 8, width, 14, MUTED, rx=4) + text(
-        x - 4 + width / 2, y + 3, words, 11, fill="white"
-    )
 
 
 @lru_cache(maxsize=4096)

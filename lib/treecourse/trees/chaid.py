@@ -93,7 +93,7 @@ class Predictors:
         for j, column in enumerate(data.columns):
             if column.ordered and (values := data.values(j)).size:
                 weights = np.bincount(codes[j], cases.weights)[: len(values)]
-                ends = _bin_ends(weights, n_bins if column.numeric else MAX_CATEGORIES)
+                ends = bin_ends(weights, n_bins if column.numeric else MAX_CATEGORIES)
                 self._bounds[j] = midpoints(values[ends], values[ends + 1])
                 gap_codes[j] = len(ends) + 1
                 codes[j] = np.append(ends, len(values) - 1).searchsorted(codes[j])
@@ -129,7 +129,7 @@ class Predictors:
         return Split(feature, n_branches, np.nan, codes.astype(float), groups, True, gap_branch)
 
 
-def _bin_ends(weights: np.ndarray, n_bins: int) -> np.ndarray:
+def bin_ends(weights: np.ndarray, n_bins: int) -> np.ndarray:
     """The last value in each bin but the top one. Equal values are never parted.
 
     A very common value counts as only one bin's worth, so that it does not use up the others.
