@@ -66,15 +66,27 @@ STOPWATCH = """(cell, event) => {
 }"""
 
 
+def reach_a_change(page, found, slider):
+    """Move on until a step changes the picture: a limit that doesn't bind redraws nothing."""
+    picture = found.locator(".jp-OutputArea img").last
+    first = picture.get_attribute("src")
+    for presses in range(1, 9):
+        slider.press("ArrowRight")
+        page.wait_for_timeout(600)
+        if picture.get_attribute("src") != first:
+            return presses
+    raise RuntimeError("The slider changes nothing.")
+
+
 def key_to_paint(page, cell_id):
     """The median seconds for each control, over eight presses of an arrow key, there and back."""
     found, medians = cell(page, cell_id), []
     for control in found.locator("[role=slider]:visible, select:visible").all():
         is_list = control.evaluate("element => element.tagName") == "SELECT"
-        keys = ["ArrowDown", "ArrowUp"] if is_list else ["ArrowRight", "ArrowLeft"]
+        keys = ["ArrowDown", "ArrowUp"] if is_list else ["ArrowLeft", "ArrowRight"]
         if is_list and control.evaluate("list => list.selectedIndex == list.length - 1"):
             keys.reverse()
-        laps = []
+        laps, presses = [], 0 if is_list else reach_a_change(page, found, control)
         for key in keys * 4:
             control.focus()
             if is_list:  # JupyterLab keeps the arrow keys for itself until the list is open
@@ -84,6 +96,9 @@ def key_to_paint(page, cell_id):
             found.evaluate(STOPWATCH, "change" if is_list else "keydown")
             page.keyboard.press("Enter" if is_list else key)
             laps.append(page.evaluate("window.lap"))
+        for _ in range(presses):
+            control.press("ArrowLeft")
+            page.wait_for_timeout(400)
         medians.append(statistics.median(laps))
     return medians
 

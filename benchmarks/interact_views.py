@@ -16,12 +16,12 @@ from treecourse.figures.diagram import Diagram
 from treecourse.figures.miniature import Miniature
 
 
-def new_figure():
-    return plt.figure(figsize=(WIDTH / 100, HEIGHT / 100), layout="constrained")
+def new_figure(layout=None):
+    return plt.figure(figsize=(WIDTH / 100, HEIGHT / 100), layout=layout)
 
 
 def scene_view(scene, value):
-    scene.build(new_figure())
+    scene.build(new_figure("constrained"))
     return View(b"", scene.move(value))
 
 
@@ -39,7 +39,8 @@ def diagram_within(diagram, frame, focus=None, shapes=None):
         for child in box.children:
             ax.plot(*zip(diagram.corner(box), diagram.corner(child), strict=True), color="grey")
         label = f"{box.edge}\n{box.title}\n{box.counts or box.weight}"
-        ax.text(*diagram.corner(box), label, ha="center", bbox={"facecolor": "white"})
+        colour = "gold" if box.share or box is focus else "white"
+        ax.text(*diagram.corner(box), label, ha="center", bbox={"facecolor": colour})
     return ""
 
 
