@@ -8,6 +8,8 @@ import sys
 import tempfile
 import tracemalloc
 from collections.abc import Iterator
+from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -52,17 +54,16 @@ def peak_bytes(model: Any, X: Any, y: Any) -> int:
     return peak
 
 
-def race(ours: Any, theirs: Any, train: tuple[Any, Any], test: tuple[Any, Any]) -> list[Any]:
-    """Our seconds to fit, and then the cells of a row."""
+def race(ours: Any, theirs: Any, train: tuple[Any, Any], test: tuple[Any, Any]) -> list[str]:
     fit = side_by_side(lambda: ours.fit(*train), lambda: theirs.fit(*train), budget=1)
     predict = side_by_side(
         lambda: ours.predict(test[0]), lambda: theirs.predict(test[0]), budget=0.3
     )
     scores = f"{ours.score(*test):.3f} / {theirs.score(*test):.3f}"
-    return [fit[0], *compared(*fit), compared(*predict)[-1], scores]
+    return [*compared(*fit), compared(*predict)[-1], scores]
 
 
-def simulated() -> Rows:
+def simulated_tables() -> Iterator[tuple[list[str], Any, Any, np.ndarray, np.ndarray]]:
     """Each size is the first rows of one table, so that only the number of rows changes."""
     table, classes = make_classification(
         SIZES[-1] + HELD_OUT, 20, n_informative=8, n_classes=3, random_state=7
@@ -71,13 +72,23 @@ def simulated() -> Rows:
     for kind, recode in KINDS.items():
         X = recode(table)
         for name, ours, theirs in carts():
-            y, before = classes if is_classifier(ours) else amounts, None
-            ours.fit(X[:100], y[:100])
-            for n in SIZES:
-                took, *cells = race(ours, theirs, (X[:n], y[:n]), (X[-HELD_OUT:], y[-HELD_OUT:]))
-                growth, before = f"{took / before:.1f}x" if before else "", took
-                memory = f"{peak_bytes(ours, X[:n], y[:n]) / X[:n].nbytes:.1f}x"
-                yield [kind, name, f"{n:,}", *cells, growth, memory]
+            y = classes if is_classifier(ours) else amounts
+            yield [kind, name], ours.fit(X[:100], y[:100]), theirs, X, y
+
+
+def simulated() -> Rows:
+    for names, ours, theirs, X, y in simulated_tables():
+        for n in SIZES:
+            cells = race(ours, theirs, (X[:n], y[:n]), (X[-HELD_OUT:], y[-HELD_OUT:]))
+            yield [*names, f"{n:,}", *cells]
+
+
+def growth() -> Rows:
+    for names, ours, _, X, y in simulated_tables():
+        times = [side_by_side(partial(ours.fit, X[:n], y[:n]), budget=1)[0] for n in SIZES]
+        peaks = [peak_bytes(ours, X[:n], y[:n]) / X[:n].nbytes for n in SIZES]
+        steps = [f"{larger / smaller:.1f}x" for smaller, larger in pairwise(times)]
+        yield [*names, *steps, f"{min(peaks):.1f}x to {max(peaks):.1f}x"]
 
 
 def one_hot(tree: Any, X: pd.DataFrame) -> Any:
@@ -109,7 +120,7 @@ def course() -> Rows:
         train, test = (X[~held_out], y[~held_out]), (X[held_out], y[held_out])
         if len(y) == 14:
             train = test = X, y
-        cells = race(ours, one_hot(theirs, X), train, test)[1:]
+        cells = race(ours, one_hot(theirs, X), train, test)
         yield [type(ours).__name__, name, "{:,} x {}".format(*train[0].shape), *cells]
 
 
@@ -160,10 +171,8 @@ CLASSIFIED = (
 )
 RACE = ["Fit, ms", "scikit-learn, ms", "Fit speed", "Predict speed", "Score, ours / theirs"]
 TABLES = {
-    "simulated": (
-        ["Columns", "CART", "Rows", *RACE, "Time for 10x rows", "Peak memory"],
-        simulated,
-    ),
+    "simulated": (["Columns", "CART", "Rows", *RACE], simulated),
+    "growth": (["Columns", "CART", *(f"To {n:,} rows" for n in SIZES[1:]), "Peak memory"], growth),
     "course": (["Learner", "Table", "Training size", *RACE], course),
     "weka": (["Learner", "Fit, ms", "Weka, ms", "Speed"], against_weka),
     "others": (["On Adult", "Seconds"], others),
