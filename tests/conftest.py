@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from helpers import COURSE
@@ -13,6 +14,12 @@ def pytest_configure(config):
     """Compile once, as `treecourse start` does, and not in every worker and kernel."""
     if not hasattr(config, "workerinput") and not os.environ.get("NUMBA_DISABLE_JIT"):
         subprocess.run([sys.executable, "-m", "treecourse.warm_up"], check=True)
+
+
+@pytest.fixture(autouse=True)
+def seeded():
+    """scikit-learn's trees break ties with NumPy's global generator."""
+    np.random.seed(0)
 
 
 @pytest.fixture(scope="session")

@@ -103,9 +103,10 @@ def task(learner, seed, n=80):
 @pytest.mark.parametrize("seed", range(3))
 def test_the_path_is_scikit_learns_and_each_alpha_gives_its_tree(learner, peer, seed):
     data = task(learner, seed, 150)
-    ours, theirs = (
-        make(min_samples_leaf=6).cost_complexity_pruning_path(*data) for make in (learner, peer)
-    )
+    ours = learner(min_samples_leaf=6).cost_complexity_pruning_path(*data)
+    # With weights, rounding can make scikit-learn split a pure node.
+    theirs = peer(min_samples_leaf=6, min_impurity_decrease=1e-12)
+    theirs = theirs.cost_complexity_pruning_path(*data)
     assert ours.ccp_alphas == pytest.approx(theirs.ccp_alphas)
     assert ours.impurities == pytest.approx(theirs.impurities)
     path = tc.prune.cost_complexity(learner(min_samples_leaf=6).fit(*data))
