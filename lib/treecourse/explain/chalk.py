@@ -171,7 +171,8 @@ def rows(weight: float) -> str:
 def figure(contest: Contest, value: float) -> str:
     """Three decimals, unless the target is on so small a scale that they would show nothing."""
     tiny = not contest.output_classes and 0 < contest.impurity(contest.counts) < 0.1
-    return ("−" if value < 0 else "") + format(abs(value), ".4g" if tiny else ".3f")
+    size = abs(value) * (1 + 1e-14)  # so that a half rounds up, as it does by hand
+    return ("−" if value < 0 else "") + format(size, ".4g" if tiny else ".3f")
 
 
 def from_log(log_value: float, digits: int = 3) -> str:
