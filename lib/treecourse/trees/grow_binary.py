@@ -122,7 +122,7 @@ def _link(data: Encoded, sums: np.ndarray, tests: np.ndarray, pairs: np.ndarray)
     tree, made = leaves(len(sums)), tests[:, FIRST_CHILD] > 0
     for block in range(0, len(tests), 8192):  # a block at a time needs little memory
         stretch = slice(block, block + 8192)
-        test = tests[stretch][made[stretch]].T
+        test = tests[stretch].compress(made[stretch], axis=0).T
         node, feature, in_sets = test[NODE].astype(int), test[FEATURE], test[N_KEYS] > 0
         low, high = data.numbers[test[[BELOW, ABOVE]], feature].astype(np.float64)
         tree.feature[node], tree.exact[node] = feature, in_sets

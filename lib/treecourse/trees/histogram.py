@@ -134,6 +134,9 @@ def _count(histogram: Histogram, cases: Cases, n_classes: int, rows_too: bool) -
 def _accumulate(lines: np.ndarray, starts: np.ndarray, left: np.ndarray, right: np.ndarray) -> None:
     """Running sums from both ends of each table."""
     for t in range(len(starts) - 1):
+        if starts[t + 1] - starts[t] == 2:  # yes-or-no columns are common, and have only one cut
+            left[starts[t]], right[starts[t]] = lines[starts[t]], lines[starts[t] + 1]
+            continue
         up = down = 0.0
         for line in range(starts[t], starts[t + 1]):
             mirror = np.uint32(starts[t] + starts[t + 1] - 1 - line)
@@ -152,3 +155,11 @@ def cut_histogram(best: Cut, feature: int, histogram: Histogram, bar: Bar) -> Cu
                 below = signed(line) - start - gaps_first
                 best = Cut(histogram.costs[line], feature, below, LEFT if gaps_first else RIGHT)
     return best
+
+
+@inner_loop
+def cut_pair(best: Cut, feature: int, histogram: Histogram, rows: np.ndarray) -> Cut:
+    """Many of a full tree's tests part just two cases, and any cut between two is perfect."""
+    t = histogram.tables[feature]
+    one, other = signed(histogram.bins[rows[0], t]), signed(histogram.bins[rows[1], t])
+    return best if one == other else Cut(0.0, feature, min(one, other), RIGHT)

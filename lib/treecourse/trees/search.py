@@ -12,6 +12,7 @@ from treecourse.trees.deck import Deck, new_deck
 from treecourse.trees.histogram import (
     Histogram,
     cut_histogram,
+    cut_pair,
     most_values,
     new_histogram,
     score_cuts,
@@ -80,12 +81,15 @@ def best_cut(
     Ties go to the first attribute. With no cut to be had, the saving is minus infinity.
     """
     examples, sweep, n_pairs, saving = search.examples, search.sweep, 0, 0.0
-    if len(search.histogram.costs):
+    is_pair = len(cases.rows) == 2
+    if len(search.histogram.costs) and not is_pair:
         score_cuts(search.histogram, cases, examples.n_classes, node_cost, sweep, bar)
     while True:
         best = Cut(np.inf, NONE, NONE, NONE)
         for feature, way in enumerate(search.ways):
-            if way == COUNTED:
+            if way == COUNTED and is_pair:
+                best = cut_pair(best, feature, search.histogram, cases.rows)
+            elif way == COUNTED:
                 best = cut_histogram(best, feature, search.histogram, bar)
             elif way == IN_SETS:
                 least, n_lines = best_subset(

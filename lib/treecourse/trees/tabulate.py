@@ -91,8 +91,18 @@ def add_case(statistics: np.ndarray, n_classes: int, output: int, y: float, weig
 @inner_loop
 def add_cases(statistics: np.ndarray, n_classes: int, cases: Cases) -> None:
     for output in range(cases.y.shape[1]):
-        for i in range(len(cases.rows)):
-            add_case(statistics, n_classes, output, cases.y[i, output], cases.weights[i])
+        if n_classes:
+            for i in range(len(cases.rows)):
+                add_case(statistics, n_classes, output, cases.y[i, output], cases.weights[i])
+        else:  # sums in variables stay in the processor, which is quicker than `add_case`
+            n = total = squares = 0.0
+            for i in range(len(cases.rows)):
+                weight, y = cases.weights[i], cases.y[i, output]
+                n, total, squares = n + weight, total + weight * y, squares + weight * y * y
+            first = output * MOMENTS
+            statistics[first] += n
+            statistics[first + 1] += total
+            statistics[first + 2] += squares
 
 
 @inner_loop
