@@ -9,9 +9,8 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from treecourse.data.numerals import CODE, NUMBER, WITH_UNIT, is_number, to_floats
+from treecourse.data.numerals import CODE, NUMBER, WITH_UNIT, is_number, shapes, to_floats
 from treecourse.sheets.sheet import Sheet, SheetError, tidy
-from treecourse.sheets.workbook import Fraction
 
 Kind = Literal["text", "numbers"]
 
@@ -26,13 +25,12 @@ class Cells:
     `kind` is what the user says it holds. Without that, anything doubtful is a `SheetError`.
     """
 
-    def __init__(
-        self, sheet: Sheet, name: str, written: np.ndarray, gaps: set[str], kind: Kind | None
-    ) -> None:
-        self.sheet, self.name, self.written, self.kind = sheet, name, written, kind
-        self.codes, distinct = pd.factorize(written)
+    def __init__(self, sheet: Sheet, place: int, gaps: set[str], kind: Kind | None) -> None:
+        self.sheet, self.place, self.name, self.kind = sheet, place, sheet.header[place], kind
+        self.codes, distinct = pd.factorize(np.fromiter(sheet.body.column(place), object))
         self.values: list[str] = distinct.tolist()
-        if not re.fullmatch("[!-~]*", "".join(self.values)):  # else there is nothing to tidy
+        self.text = "\n".join(self.values)  # one search of this is quicker than one of each value
+        if not (re.fullmatch("[!-~\n]*", self.text) and self._has_no_breaks()):
             self._respell(list(map(tidy, self.values)))
         self._make_gaps(gaps)
         if kind != "text":
@@ -73,6 +71,11 @@ class Cells:
         if values != self.values:
             codes, distinct = pd.factorize(np.array([*values, None], dtype=object))
             self.codes, self.values = codes[self.codes], distinct.tolist()
+            self.text = "\n".join(self.values)
+
+    def _has_no_breaks(self) -> bool:
+        """Whether each value is one line of `text`."""
+        return self.text.count("\n") < len(self.values)
 
     def _make_gaps(self, gaps: set[str]) -> None:
         if not gaps.isdisjoint(self.values):
@@ -83,24 +86,27 @@ class Cells:
 
     def _decimal_marks(self) -> str:
         """The marks with which every value reads as a number: none, one or both."""
-        if self.kind == "text":
+        if not self.values:
+            return "" if self.kind == "text" else ".,"
+        if self.kind == "text" or not (is_number(self.values[0]) and self._has_no_breaks()):
             return ""
-        marks = "".join(mark for mark in ".," if all(map(NUMBER[mark].fullmatch, self.values)))
-        return "" if marks and not self.kind and CODE.search("\n".join(self.values)) else marks
+        forms = shapes(self.text)
+        marks = "".join(mark for mark in ".," if all(map(NUMBER[mark].fullmatch, forms)))
+        return "" if not self.kind and any(map(CODE.match, forms)) else marks
 
     def _mark(self, decimal: str | None) -> str:
         if len(self.marks) == 1 and (decimal in (None, self.marks) or self.kind):
             return self.marks
-        marked = next((value for value in self.values if "." in value or "," in value), None)
-        if marked is None:
+        if "." not in self.text and "," not in self.text:
             return "."
+        marked = next(value for value in self.values if "." in value or "," in value)
         if len(self.marks) == 1:
             raise self.doubt(
                 next(filterfalse(NUMBER[str(decimal)].fullmatch, self.values)),
                 f", but the file's decimal mark is {decimal!r}.",
                 f"Pass numbers=[{self.name!r}] if it is a number, or text=[{self.name!r}].",
             )
-        if any(isinstance(cell, Fraction) for cell in self.written):
+        if self.place in self.sheet.fractions:
             return "."
         # Those who write 1.234 for a thousand do not put commas between their cells.
         source = self.sheet.source
@@ -115,8 +121,8 @@ class Cells:
         return decimal
 
     def _numbers(self, mark: str) -> np.ndarray:
-        numbers = to_floats(self.values, mark)
-        if not re.search(rf"[{mark}a-zA-Z]", "".join(self.values)) and all(abs(numbers) < 2**53):
+        numbers = to_floats(self.text, mark)
+        if not re.search(rf"[{mark}a-zA-Z]", self.text) and (abs(numbers) < 2**53).all():
             numbers = numbers.astype(np.int64)
         return pd.api.extensions.take(numbers, self.codes, allow_fill=True)
 
@@ -138,8 +144,8 @@ class Cells:
                 f"Pass numbers=[{self.name!r}] to drop the unit, or text=[{self.name!r}].",
             )
         words = set(filterfalse(is_number, self.values))
-        code = CODE.search(text := "\n".join(self.values))
-        if code and not words and re.search("[.,]", text):
+        code = CODE.search(self.text)
+        if code and not words and re.search("[.,]", self.text):
             raise self.doubt(
                 code[0],
                 ", which looks like an id, among decimals.",

@@ -1,12 +1,12 @@
 """The ways in which people write a number."""
 
 import re
-from collections.abc import Iterable
 
 import numpy as np
 
 SPACERS = " \u00a0\u202f\u2009'\u2019"  # between thousands, whichever the decimal mark
 OTHER_MARK = {".": ",", ",": "."}
+ONES = str.maketrans("23456789", "11111111")
 
 
 def _grammar(mark: str) -> re.Pattern[str]:
@@ -26,9 +26,13 @@ def is_number(text: str) -> bool:
     return any(grammar.fullmatch(text) for grammar in NUMBER.values())
 
 
-def to_floats(numerals: Iterable[str], mark: str) -> np.ndarray:
-    """Each must match `NUMBER[mark]`."""
-    text = "\n".join(numerals)
+def shapes(numerals: str) -> set[str]:
+    """Its lines, with a 1 for each digit but 0. They match the same patterns, and are far fewer."""
+    return set(numerals.translate(ONES).split("\n"))
+
+
+def to_floats(numerals: str, mark: str) -> np.ndarray:
+    """Each line must match `NUMBER[mark]`."""
     for old in OTHER_MARK[mark] + SPACERS:
-        text = text.replace(old, "")
-    return np.array(text.replace(mark, ".").replace("−", "-").split(), np.float64)
+        numerals = numerals.replace(old, "")
+    return np.array(numerals.replace(mark, ".").replace("−", "-").split(), np.float64)

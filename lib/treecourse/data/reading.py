@@ -63,10 +63,10 @@ def read_table(
                 path, header=header, sep=sep, encoding=encoding, sheet=sheet, skip=skip
             )
             marks |= {"", "?"}
-        written = _columns(found, names, pad)
+        used = _columns(found, names, pad)
         kinds |= dict.fromkeys(map(found.require, _listed(numbers)), "numbers")
         kinds |= dict.fromkeys(map(found.require, _listed(text)), "text")
-        columns = [Cells(found, found.header[j], written[j], marks, kinds.get(j)) for j in written]
+        columns = [Cells(found, j, marks, kinds.get(j)) for j in used]
         if header is None and path.suffix.lower() != ".arff":
             misreadings.refuse_data_as_header(found, columns)
         misreadings.refuse_spaces_as_one_column(found, columns)
@@ -83,21 +83,20 @@ def _listed(given: Collection | str | int) -> list:
     return [given] if isinstance(given, str | int | float) else list(given)
 
 
-def _columns(sheet: Sheet, names: Sequence[str] | None, pad: bool) -> dict[int, np.ndarray]:
-    """The cells of each column that has a name or a value, by its place. Completes the header."""
-    if not sheet.records:
+def _columns(sheet: Sheet, names: Sequence[str] | None, pad: bool) -> list[int]:
+    """The place of each column that has a name or a value. Completes the header."""
+    if not sheet.lines:
         raise SheetError(
             f"{sheet.name} has no rows under its header, on line {sheet.header_line}.",
             "If that line is the one row, pass header=0.",
         )
-    records = sheet.records
-    lengths = np.fromiter(map(len, records), int, len(records))
-    named = max((j + 1 for j, name in enumerate(sheet.header) if name), default=0)
-    width = max(named, min(len(sheet.header), lengths.max()))
-    if (lengths != width).any():
-        records = [(*cells[:width], *[""] * (width - len(cells))) for cells in records]
-    grid = np.array(records, dtype=object)
-    used = [j for j in range(width) if sheet.header[j] or any(map(str.strip, grid[:, j]))]
+    lengths = np.array(sheet.body.lengths)
+    longest = lengths.max()
+    used = [
+        j
+        for j, name in enumerate(sheet.header)
+        if name or (j < longest and not sheet.body.is_blank(j))
+    ]
     if not pad and (short := lengths <= used[-1]).any():
         line, length = sheet.lines[short.argmax()], lengths[short.argmax()]
         raise SheetError(
@@ -105,7 +104,7 @@ def _columns(sheet: Sheet, names: Sequence[str] | None, pad: bool) -> dict[int, 
             f"Correct it, or pass skip=[{line}], or pad=True if its last cells are gaps.",
         )
     _name(sheet, used, names)
-    return {j: grid[:, j] for j in used}
+    return used
 
 
 def _name(sheet: Sheet, used: list[int], names: Sequence[str] | None) -> None:

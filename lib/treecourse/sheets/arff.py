@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
+from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
+from treecourse.sheets.body import Body, Record
 from treecourse.sheets.read import decode, read_bytes
 from treecourse.sheets.sheet import Sheet, SheetError, tidy
 
-# A brace, a quoted or a bare word, a comment, or a quote that is never closed.
-TOKEN = re.compile(r"""[{}]|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s,{}%'"]+|%.*|['"]""")
+# A bare or a quoted word, a brace, a comment, or a quote that is never closed.
+TOKEN = re.compile(r"""[^\s,{}%'"]+|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[{}]|%.*|['"]""")
+SPECIAL = re.compile(r"""[{}%'"]""")
 ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
 
@@ -25,9 +29,10 @@ def read_arff(
     """The rows, with an empty cell for each `?`, and what the file declares of each column."""
     text, _ = decode(path.name, read_bytes(path), encoding)
     attributes: list[Attribute] = []
-    lines, records, data_line = [], [], 0
+    records, data_line = list[Record](), 0
     for line, written in enumerate(re.split("\r\n?|\n", text), 1):
-        tokens = TOKEN.findall(written)
+        plain = not SPECIAL.search(written)
+        tokens = written.replace(",", " ").split() if plain else TOKEN.findall(written)
         if tokens and tokens[-1].startswith("%"):
             tokens.pop()
         if not tokens or line in skip:
@@ -36,8 +41,7 @@ def read_arff(
             if "'" in tokens or '"' in tokens:
                 raise ValueError("has a quote that is not closed")
             if data_line:
-                records.append(_record(tokens, attributes))
-                lines.append(line)
+                records.append((line, _record(tokens, attributes)))
             elif (keyword := tokens[0].lower()) == "@attribute":
                 attributes.append(_attribute(*map(_word, tokens[1:])))
             elif keyword == "@data":
@@ -48,7 +52,7 @@ def read_arff(
             raise SheetError(f"Line {line} of {path.name} {error}.") from None
     if not (attributes and data_line):
         raise SheetError(f"{path.name} needs @attribute lines, and then a @data line.")
-    sheet = Sheet(path.name, [], data_line, [a.name for a in attributes], lines, records, None)
+    sheet = Sheet(path.name, [], data_line, [a.name for a in attributes], Body(records))
     _refuse_undeclared(sheet, attributes)
     return sheet, attributes
 
@@ -86,6 +90,7 @@ def _sparse(tokens: list[str], attributes: list[Attribute]) -> tuple[str, ...]:
     return tuple(cells)
 
 
+@lru_cache(maxsize=4096)
 def _word(token: str) -> str:
     if token[0] not in "'\"":
         return "" if token == "?" else token
@@ -95,10 +100,10 @@ def _word(token: str) -> str:
 def _refuse_undeclared(sheet: Sheet, attributes: list[Attribute]) -> None:
     for j, (name, _, values) in enumerate(attributes):
         if values is not None:
-            allowed = {"", *values}
-            for line, cells in zip(sheet.lines, sheet.records, strict=True):
-                if cells[j] not in allowed:
-                    raise SheetError(
-                        f"Line {line} of {sheet.name} has {cells[j]!r}, which is not among the "
-                        f"values that @attribute {name} declares. Correct it, or add it there."
-                    )
+            cells, allowed = sheet.body.column(j), {"", *values}
+            if stranger := next(filterfalse(allowed.__contains__, cells), None):
+                raise SheetError(
+                    f"Line {sheet.lines[cells.index(stranger)]} of {sheet.name} has {stranger!r}, "
+                    f"which is not among the values that @attribute {name} declares. "
+                    "Correct it, or add it there."
+                )

@@ -6,10 +6,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import lru_cache
-from itertools import islice, pairwise
+from itertools import islice
 from typing import Any
 
+from treecourse.sheets.body import Record
 from treecourse.sheets.sheet import SheetError
 
 # In order of preference: a comma is the likeliest of them to be part of a value.
@@ -26,21 +26,17 @@ class Delimited:
         self.start = 1 if hint else 0
         self.separator = separator or (hint[1] if hint else max(SEPARATORS, key=self._agreement))
 
-    def records(self) -> tuple[list[int], list[tuple[str, ...]]]:
-        """The line on which each record starts, and its cells."""
-        reader = self._reader(self.separator, self.start)
-        starts, records = [self.start + 1], []
-        # Where values repeat, one copy of each saves most of the memory.
-        once = lru_cache(maxsize=4096)(str)
+    def records(self) -> Iterator[Record]:
+        reader, line = self._reader(self.separator, self.start), self.start + 1
         try:
             for cells in reader:
-                records.append(tuple(map(once, cells)))
-                starts.append(self.start + reader.line_num + 1)
+                last = self.start + reader.line_num
+                if last > line:
+                    self._check_quotes(line, last)
+                yield line, cells
+                line = last + 1
         except csv.Error:  # a cell has outgrown the reader's limit
-            raise self._open_quote(starts[-1]) from None
-        if starts[-1] - starts[0] > len(records):
-            self._check_quotes(starts)
-        return starts[:-1], records
+            raise self._open_quote(line) from None
 
     def with_cells(self, changes: Mapping[tuple[int, int], str]) -> bytes:
         lines = self.lines.copy()
@@ -86,13 +82,11 @@ class Delimited:
         mark = re.escape(self.separator)
         return re.findall(rf'((?: *"(?:[^"]|"")*+")?[^{mark}]*){mark}', record + self.separator)
 
-    def _check_quotes(self, starts: list[int]) -> None:
+    def _check_quotes(self, first: int, last: int) -> None:
         """A stray quote would swallow the rows after it, as if they were one long cell."""
-        for start, end in pairwise(starts):
-            if end - start > 1:
-                for cell in self._as_written("".join(self.lines[start - 1 : end - 1])):
-                    if not re.fullmatch(r'(?! *")(?s:.*)| *"(?:[^"]|"")*+"\s*', cell):
-                        raise self._open_quote(start)
+        for cell in self._as_written("".join(self.lines[first - 1 : last])):
+            if not re.fullmatch(r'(?! *")(?s:.*)| *"(?:[^"]|"")*+"\s*', cell):
+                raise self._open_quote(first)
 
     def _open_quote(self, line: int) -> SheetError:
         return SheetError(

@@ -5,12 +5,11 @@ from statistics import median_high
 
 from treecourse.sheets.sheet import key
 
-WITHIN = 100  # rows
 
-
-def find_header(lines: list[int], records: Sequence[Sequence[str]], expect: Collection[str]) -> int:
+def find_header(
+    lines: Sequence[int], records: Sequence[Sequence[str]], expect: Collection[str]
+) -> int:
     """The header's place among the records, none of which is empty."""
-    records = records[:WITHIN]
     filled = [sum(bool(cell.strip()) for cell in cells) for cells in records]
     wanted = set(map(key, expect))
     if wanted and any(named := [len(wanted.intersection(map(key, cells))) for cells in records]):

@@ -1,17 +1,19 @@
 """From a file to a sheet: what kind of file it is, and where its header stands."""
 
-from collections.abc import Collection, Sequence
-from itertools import compress
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
 
 import chardet
 
 from treecourse.sheets import workbook
+from treecourse.sheets.body import Body, Record
 from treecourse.sheets.delimited import Delimited
 from treecourse.sheets.header import find_header
 from treecourse.sheets.sheet import Row, Sheet, SheetError, tidy
 
 MAX_MEGABYTES = 200
+HEADER_WITHIN = 100  # rows
 # What Excel saves. Among all the world's code pages, a few accented names are too little to go on.
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 
@@ -33,32 +35,36 @@ def read_sheet(
     left out.
     """
     content = read_bytes(path)
-    source = None
-    records: Sequence[Sequence[str]]
+    source, fractions = None, dict[int, int]()
+    records: Iterator[Record]
     if content.startswith(workbook.SIGNATURES):
-        records = workbook.records(path.name, content, sheet)
-        lines = list(range(1, len(records) + 1))
+        grid, fractions = workbook.read(path.name, content, sheet)
+        records = enumerate(grid, 1)
     else:
         source = Delimited(path.name, *decode(path.name, content, encoding), sep)
-        lines, records = source.records()
+        records = source.records()
+    records = (
+        (line, cells)
+        for line, cells in records
+        if cells and (cells[0].strip() or "".join(cells).strip()) and line not in skip
+    )
 
-    kept = [
-        line not in skip and any(map(str.strip, cells))
-        for line, cells in zip(lines, records, strict=True)
-    ]
-    lines, records = list(compress(lines, kept)), list(compress(records, kept))
-    if not records:
+    if not (
+        head := list(islice(records, None if header == 0 else max(HEADER_WITHIN, header or 0)))
+    ):
         raise SheetError(f"{path.name} is empty.")
-    if header == 0:
-        return Sheet(path.name, [], 0, [""] * max(map(len, records)), lines, records, source)
-    if header is not None and header not in lines:
+    lines, rows = zip(*head, strict=True)
+    if header and header not in lines:
         raise SheetError(f"Line {header} of {path.name} is empty, so it cannot be the header.")
-
-    at = find_header(lines, records, expect) if header is None else lines.index(header)
-    *title, top = (Row(lines[i], list(map(tidy, records[i]))) for i in range(at + 1))
-    found = Sheet(path.name, title, *top, lines[at + 1 :], records[at + 1 :], source)
-    _refuse_long_rows(found)
-    return found
+    if header == 0:
+        title, top, below = [], Row(0, [""] * max(map(len, rows))), head
+    else:
+        at = lines.index(header) if header else find_header(lines, rows, expect)
+        *title, top = (Row(line, list(map(tidy, cells))) for line, cells in head[: at + 1])
+        below = head[at + 1 :]
+    body = Body(_no_longer_than(top, chain(below, records), path.name))
+    exact = [j for j, last in fractions.items() if last > top.line]
+    return Sheet(path.name, title, *top, body, source, exact)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -86,14 +92,16 @@ def decode(name: str, content: bytes, encoding: str | None) -> tuple[str, str]:
         ) from None
 
 
-def _refuse_long_rows(sheet: Sheet) -> None:
-    width = len(sheet.header)
-    if max(map(len, sheet.records), default=0) > width:
-        for line, cells in zip(sheet.lines, sheet.records, strict=True):
+def _no_longer_than(header: Row, records: Iterable[Record], name: str) -> Iterator[Record]:
+    width = len(header.cells)
+    for line, cells in records:
+        if len(cells) > width:
             if any(map(str.strip, cells[width:])):
                 raise SheetError(
-                    f"Line {line} of {sheet.name} has {len(cells)} cells, but the header on line "
-                    f"{sheet.header_line} has {width}. Put quotes around a value that holds the "
+                    f"Line {line} of {name} has {len(cells)} cells, but the header on line "
+                    f"{header.line} has {width}. Put quotes around a value that holds the "
                     "separator.",
                     "If the header or the separator is another, pass header=LINE or sep=';'.",
                 )
+            cells = cells[:width]
+        yield line, cells

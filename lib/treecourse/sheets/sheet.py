@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from treecourse.errors import CourseError
+from treecourse.sheets.body import Body
 
 
 class SheetError(CourseError, ValueError):
@@ -37,18 +38,19 @@ class Sheet:
     title: list[Row]  # whatever stands above the header
     header_line: int
     header: list[str]
-    lines: list[int]  # where each record starts
-    records: Sequence[Sequence[str]]  # as they were written: untidied, and some may be short
-    source: Source | None  # a workbook has none
+    body: Body
+    source: Source | None = None  # a workbook has none
+    fractions: Collection[int] = ()  # the columns in which a point is surely a decimal point
+
+    @property
+    def lines(self) -> list[int]:
+        return self.body.lines
 
     @cached_property
     def rows(self) -> list[Row]:
         """Tidied, and each as long as the header."""
-        width = len(self.header)
-        return [
-            Row(line, [*map(tidy, cells[:width]), *[""] * (width - len(cells))])
-            for line, cells in zip(self.lines, self.records, strict=True)
-        ]
+        columns = (map(tidy, self.body.column(j)) for j in range(len(self.header)))
+        return [Row(line, cells) for line, *cells in zip(self.lines, *columns, strict=True)]
 
     def find(self, *names: str) -> int | None:
         """The column with the first of these names that the header has, however it is spelt."""

@@ -13,12 +13,11 @@ from treecourse.sheets.sheet import SheetError, key
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # a zip, and the container of an old .xls
 
 
-class Fraction(str):
-    """A cell that the workbook stores as a number, so that its point is surely a decimal point."""
+def read(name: str, content: bytes, wanted: str | None) -> tuple[list[list[str]], dict[int, int]]:
+    """Every row from the first, so that a row's place is the number that Excel shows.
 
-
-def records(name: str, content: bytes, wanted: str | None) -> list[list[str]]:
-    """Every row from the first, so that a row's place is the number that Excel shows."""
+    With them, for each column that stores fractions as numbers, the last line that has one.
+    """
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         tab, rows = _choose(name, book, wanted)
@@ -29,7 +28,13 @@ def records(name: str, content: bytes, wanted: str | None) -> list[list[str]]:
             f"{name} is not a workbook that can be opened ({error}). "
             "Save it again as .xlsx or CSV, without a password."
         ) from None
-    return cells
+    fractions = {
+        j: line
+        for line, row in enumerate(rows, 1)
+        for j, value in enumerate(row)
+        if type(value) is float and not value.is_integer()
+    }
+    return cells, fractions
 
 
 def _choose(name: str, book: CalamineWorkbook, wanted: str | None) -> tuple[str, list]:
@@ -54,7 +59,7 @@ def _choose(name: str, book: CalamineWorkbook, wanted: str | None) -> tuple[str,
 
 def _as_text(value: object) -> str:
     if isinstance(value, float):
-        return repr(value).removesuffix(".0") if value.is_integer() else Fraction(value)
+        return repr(value).removesuffix(".0")
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, datetime) and value.time() == time():
