@@ -378,3 +378,30 @@ for model in (
 """
     said = subprocess.check_output([sys.executable, "-c", code], text=True, timeout=120)
     assert said.split() == ["False"] * 6
+
+
+def test_an_interrupt_at_any_moment_of_a_trees_fit_is_a_keyboard_interrupt():
+    code = """
+import signal, treecourse as tc
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+X, y = tc.datasets.load_xy("credit_g")
+for model in (tc.CHAIDClassifier(), tc.OneRClassifier(), tc.C45Classifier(), tc.CARTClassifier()):
+    model.fit(X, y)
+    for attempt in range(40):
+        try:
+            signal.setitimer(signal.ITIMER_REAL, 0.005 + attempt / 5000)
+            for _ in range(200):
+                model.fit(X, y)
+        except KeyboardInterrupt:
+            print("interrupted")
+"""
+    said = subprocess.check_output([sys.executable, "-c", code], text=True, timeout=300)
+    assert said.count("interrupted") > 150  # Python drops one that lands in a finalizer
+
+
+def test_each_stage_of_raw_scores_is_that_of_a_model_with_so_many_rounds():
+    X, y = tc.datasets.load_xy("penguins")
+    stages = tc.GradientBoostingClassifier(n_estimators=3).fit(X, y).staged_decision_function(X)
+    for n, stage in zip((1, 2, 3), stages, strict=True):
+        shorter = tc.GradientBoostingClassifier(n_estimators=n).fit(X, y)
+        assert np.allclose(stage, shorter.decision_function(X))

@@ -42,7 +42,7 @@ signed: Callable[[Any], int] = cast(Any, np.int64)
 
 
 def compiled(function: Function, **options: object) -> Function:
-    """For a function that Python calls."""
+    """For a function that Python calls. It returns no array, as an interrupt could spoil that."""
     theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(CACHE)
     try:
         return numba.njit(cache=_CAN_KEEP, nogil=True, **_ALWAYS, **options)(function)

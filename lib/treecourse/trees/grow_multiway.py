@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from treecourse.jit import compiled
+from treecourse.jit import in_place
 from treecourse.trees.criteria import largest, total
 from treecourse.trees.model import Training
 from treecourse.trees.route import Fork
@@ -28,7 +28,7 @@ def grow_multiway(training: Training, choose: Chooser, stops: Stops) -> Tree:
     n_nodes = 1
     # A list of waiting nodes does the work of recursion, with no limit on depth.
     waiting: list[tuple[int, Path, Fork | None, int]] = []
-    if len(_mixed(counts[0])):
+    if _mixed(counts[0]):
         waiting.append((0, (), None, 0))
     while waiting:
         node, path, above, branch = waiting.pop()
@@ -41,7 +41,7 @@ def grow_multiway(training: Training, choose: Chooser, stops: Stops) -> Tree:
         if stops.max_p_value < 1 and np.exp(independence(fork.statistics)[2]) > stops.max_p_value:
             continue
         path = (*path, split.feature)
-        waiting += [(n_nodes + b, path, fork, b) for b in _mixed(fork.statistics).tolist()]
+        waiting += [(n_nodes + b, path, fork, b) for b in _mixed(fork.statistics)]
         splits.append((node, n_nodes, split))
         counts.append(fork.statistics)
         n_nodes += split.n_branches
@@ -53,14 +53,19 @@ def grow_multiway(training: Training, choose: Chooser, stops: Stops) -> Tree:
     return _link(leaves(n_nodes), splits).with_counts(np.concatenate(counts))
 
 
-@compiled
-def _mixed(branches: np.ndarray) -> np.ndarray:
+def _mixed(branches: np.ndarray) -> list[int]:
     """The branches that hold more than one class, from last to first."""
-    mixed, n = np.empty(len(branches), np.uint32), 0
+    mixed = np.empty(len(branches), np.uint32)
+    return mixed[: _list_mixed(branches, mixed)].tolist()
+
+
+@in_place
+def _list_mixed(branches: np.ndarray, mixed: np.ndarray) -> int:
+    n = 0
     for v in range(len(branches) - 1, -1, -1):
         mixed[n] = v
         n += largest(branches[v]) < total(branches[v])
-    return mixed[:n]
+    return n
 
 
 def _link(tree: Tree, splits: list[tuple[int, int, Split]]) -> Tree:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treecourse.jit import compiled, inner_loop, signed
+from treecourse.jit import in_place, inner_loop, signed
 from treecourse.trees.criteria import ENTROPY, GINI, VARIANCE
 from treecourse.trees.cuts import LEFT, RIGHT, Bar, Cut
 from treecourse.trees.sweep import Sweep, x_log_x
@@ -34,24 +34,30 @@ def most_values(examples: Examples, cases: Cases, criterion: int, sampled: bool)
 
 
 def new_histogram(examples: Examples, counted: np.ndarray, has_gaps: np.ndarray) -> Histogram:
-    tables, starts, bins = _lay_out(examples, counted, has_gaps)
+    each = counted * (1 + has_gaps)  # a column with gaps has a table for either side that they take
+    tables, starts = np.zeros(len(each) + 1, np.uint32), np.zeros(each.sum() + 1, np.uint32)
+    bins = np.empty((examples.codes.shape[1], len(starts) - 1), np.uint8)
+    _lay_out(examples, each, has_gaps, tables, starts, bins)
     shape = TOTALS + max(examples.n_classes, 1), starts[-1]
     return Histogram(
         tables, starts, bins, np.empty(shape), np.zeros((2, *shape)), np.empty(shape[1])
     )
 
 
-@compiled
+@in_place
 def _lay_out(
-    examples: Examples, counted: np.ndarray, has_gaps: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    examples: Examples,
+    each: np.ndarray,
+    has_gaps: np.ndarray,
+    tables: np.ndarray,
+    starts: np.ndarray,
+    bins: np.ndarray,
+) -> None:
     n_features, n_rows = examples.codes.shape
-    tables, starts = np.zeros(n_features + 1, np.uint32), np.zeros(2 * n_features + 1, np.uint32)
     for j in range(n_features):
-        tables[j + 1] = tables[j] + counted[j] * (1 + has_gaps[j])
+        tables[j + 1] = tables[j] + each[j]
         for t in range(tables[j], tables[j + 1]):
             starts[t + 1] = starts[t] + examples.gap_codes[j] + has_gaps[j]
-    bins = np.empty((n_rows, tables[-1]), np.uint8)
     for first in range(0, n_rows, 1024):  # a block of rows at a time stays in the cache
         for j in range(n_features):
             codes, gap = examples.codes[j, first : first + 1024], examples.gap_codes[j]
@@ -59,7 +65,6 @@ def _lay_out(
                 lines, gaps_first = bins[first:, t], t > tables[j]
                 for i in range(len(codes)):
                     lines[i] = 0 if gaps_first and codes[i] == gap else codes[i] + gaps_first
-    return tables, starts[: tables[-1] + 1], bins
 
 
 @inner_loop

@@ -13,7 +13,6 @@ from treecourse.trees.tabulate import independence
 FREE, MONOTONIC, FLOATING = range(3)
 
 
-@compiled
 def merge(
     counts: np.ndarray, n_rows: np.ndarray, kind: int, alpha: float, min_leaf: int
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -22,8 +21,21 @@ def merge(
     Then any group of too few rows joins the one most like it. `counts` and `n_rows` are used up.
     Returns each category's group, named by its first member, and each merge as (a, b, p-value).
     """
-    n = len(counts)
-    group, merges, n_merges = np.arange(n), np.empty((n, 3)), 0
+    group, merges = np.arange(len(counts)), np.empty((len(counts), 3))
+    return group, merges[: _merge(counts, n_rows, kind, alpha, min_leaf, group, merges)]
+
+
+@compiled
+def _merge(
+    counts: np.ndarray,
+    n_rows: np.ndarray,
+    kind: int,
+    alpha: float,
+    min_leaf: int,
+    group: np.ndarray,
+    merges: np.ndarray,
+) -> int:
+    n, n_merges = len(counts), 0
     log_p, pair = np.empty((n, n)), np.empty((2, counts.shape[1]))
     for a in range(n):
         for b in range(a + 1, n):
@@ -33,7 +45,7 @@ def merge(
         if n - n_merges <= 2 or np.exp(log_p[a, b]) <= alpha:
             a, b = _most_alike(log_p, n_rows, kind, float(min_leaf))
         if a == b:
-            return group, merges[:n_merges]
+            return n_merges
         merges[n_merges, 0], merges[n_merges, 1], merges[n_merges, 2] = a, b, np.exp(log_p[a, b])
         n_merges, n_rows[a], n_rows[b] = n_merges + 1, n_rows[a] + n_rows[b], 0
         for c in range(counts.shape[1]):

@@ -80,7 +80,8 @@ def rules_for(training: Training, min_bucket_size: int) -> list[Rule]:
         split = by_level(j, n_values, has_gaps)
         if data.columns[j].numeric and n_values:
             counts = lines_of(examples, cases, j, table)[2][:n_values]
-            starts = _bucket_starts(counts, float(min_bucket_size)).nonzero()[0]
+            _mark_buckets(counts, float(min_bucket_size), opens := np.zeros(n_values, bool))
+            starts = opens.nonzero()[0]
             low, high = data.values(j)[[starts - 1, starts]]
             # A value that equals a breakpoint belongs to the upper bucket.
             bounds = np.maximum(np.nextafter(midpoints(low, high), -np.inf), low)
@@ -90,16 +91,15 @@ def rules_for(training: Training, min_bucket_size: int) -> list[Rule]:
 
 
 @compiled
-def _bucket_starts(counts: np.ndarray, least: float) -> np.ndarray:
-    """Which values open a bucket whose majority differs from that of the bucket before."""
-    starts, bucket = np.zeros(len(counts), np.bool_), np.zeros(counts.shape[1])
+def _mark_buckets(counts: np.ndarray, least: float, opens: np.ndarray) -> None:
+    """Mark the values that open a bucket whose majority differs from that of the bucket before."""
+    bucket = np.zeros(counts.shape[1])
     opened, before = 0, NONE
     for value in range(len(counts)):
         for c in range(len(bucket)):
             bucket[c] += counts[value, c]
         majority, last = first_best(bucket, 0.0), value == len(counts) - 1
         if last or (bucket[majority] >= least and first_best(counts[value + 1], 0.0) != majority):
-            starts[opened] = before != NONE and majority != before
+            opens[opened] = before != NONE and majority != before
             opened, before = value + 1, majority
             clear(bucket)
-    return starts
