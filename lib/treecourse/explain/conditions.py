@@ -1,9 +1,8 @@
 """A tree's tests as sets of values, which rules, Python and SQL each put in their own words."""
 
-from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,8 +10,7 @@ from treecourse.trees.model import TreeModel
 from treecourse.trees.tree import Split
 
 
-@dataclass(frozen=True)
-class Condition:
+class Condition(NamedTuple):
     """Some values of one column. For categories these are `codes`, or `all_but` those."""
 
     feature: int
@@ -43,7 +41,7 @@ def trained_ways(model: TreeModel, node: int) -> dict[int, Condition]:
     levels = model.columns_[split.feature].levels
     ways = _ranges(split) if levels is None else _sets(split, len(levels))
     if split.gap_branch >= 0:
-        ways[split.gap_branch] = replace(ways[split.gap_branch], gap=True)
+        ways[split.gap_branch] = ways[split.gap_branch]._replace(gap=True)
     return dict(enumerate(ways, first))
 
 
@@ -54,10 +52,10 @@ def all_ways(model: TreeModel, node: int) -> dict[int, Condition]:
     end = int(tree.first_child[node]) + other if other >= 0 else node
     rest = ways.get(end, Condition(feature))
     if tree.gap_branch[node] < 0:
-        rest = replace(rest, gap=True)
+        rest = rest._replace(gap=True)
     if not model.columns_[feature].numeric:
         taken = frozenset().union(*(way.codes for child, way in ways.items() if child != end))
-        rest = replace(rest, codes=taken, all_but=True)
+        rest = rest._replace(codes=taken, all_but=True)
     return {to: way for to, way in (ways | {end: rest}).items() if way.takes_values or way.gap}
 
 

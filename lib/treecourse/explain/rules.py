@@ -4,8 +4,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import replace
-from functools import cache, partial
+from functools import lru_cache, partial
 from math import inf
 from typing import Any, NamedTuple
 
@@ -30,16 +29,15 @@ def to_rules(model: Any) -> str:
     """
     model = single_tree(model, "to_rules")
     said = [_prediction(own) for own in model.predictions(model.value_).tolist()]
-    groups: dict[str, list[Rule]] = defaultdict(list)
+    clause = lru_cache(1024)(partial(_clause, model))  # the rules under a node share its conditions
+    groups: dict[str, list[str]] = defaultdict(list)
     for rule in _rules(model, said):
-        groups[said[rule.nodes[0]]].append(rule)
+        groups[said[rule.nodes[0]]].append(_sentence(model, rule, clause))
     if len(groups) == 1:
         return f"Always predict {next(iter(groups))}."
-    clause = cache(partial(_clause, model))  # the rules under a node share its conditions
     paragraphs = [
-        f"Predict {prediction} if\n     "
-        + "\n  or ".join(_sentence(model, r, clause) for r in rules)
-        for prediction, rules in groups.items()
+        f"Predict {prediction} if\n     " + "\n  or ".join(sentences)
+        for prediction, sentences in groups.items()
     ]
     return "\n\n".join([*paragraphs, _otherwise(model)])
 
@@ -78,14 +76,15 @@ def _merged(
 
 
 def _either(ways: list[Condition]) -> Condition:
-    low, high = min(way.low for way in ways), max(way.high for way in ways)
-    codes = frozenset().union(*(way.codes for way in ways))
-    return replace(ways[0], low=low, high=high, codes=codes, gap=any(way.gap for way in ways))
+    if len(ways) == 1:
+        return ways[0]
+    features, lows, highs, codes, _, gaps = zip(*ways, strict=True)
+    return Condition(features[0], min(lows), max(highs), frozenset().union(*codes), gap=any(gaps))
 
 
 def _both(a: Condition, b: Condition) -> Condition:
     low, high = max(a.low, b.low), min(a.high, b.high)
-    return replace(a, low=low, high=high, codes=a.codes & b.codes, gap=a.gap and b.gap)
+    return Condition(a.feature, low, high, a.codes & b.codes, gap=a.gap and b.gap)
 
 
 def _sentence(model: TreeModel, rule: Rule, clause: Callable[[Condition], str]) -> str:
