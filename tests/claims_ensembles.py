@@ -31,7 +31,7 @@ CLAIMS = {
         "**exactly half** of the weight": "np.isclose(weights[missed].sum(), 0.5)",
         "the vote is right on all ten": "((table.sum(axis=1) > 0).values == (works == 'yes')).all() and all(((table[c] > 0).values != (works == 'yes')).any() for c in table)",
         "says no on both of its sides": "(table.iloc[:, 2] < 0).all()",
-        "along the rim of the circle": "(lambda P, c: (lambda w, d: d[w.argsort()[-10:]].mean() < d.mean() / 2)(tc.AdaBoostClassifier(n_estimators=40).fit(P, c).weights_[-1], abs(np.hypot(P.a, P.b).values - 0.8)))(*tc.datasets.deal(*tc.explore.samples.disc())[0])",
+        "along the rim of the circle": "(lambda P, c: (lambda w, d: d[w.argsort()[-10:]].mean() < d.mean() / 2)(tc.AdaBoostClassifier(n_estimators=40).fit(P, c).weights_[-1], abs(np.hypot(P.a, P.b).values - 0.8)))(*tc.datasets.deal(*tc.explore.openers.disc())[0])",
         "each misses a quarter of the rows or more": "min(figures(tc.explore.adaboost(), 'round', r'rows, ([\\d.]+)% of them')) >= 25",
         "gets every training row right": "'misclassifies 0.0% of the training' in says(tc.explore.adaboost(), round=40)",
         "misses over half of the rows": "tc.AdaBoostClassifier().fit(shells, ages).errors_[0] > 0.5",

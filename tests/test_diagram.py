@@ -10,9 +10,9 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import treecourse as tc
 from treecourse.check.draws import Draws
-from treecourse.figures.boxes import reader_for
 from treecourse.figures.layout import lay_out
 from treecourse.figures.outline import outline
+from treecourse.figures.readers import reader_for
 
 
 def texts(diagram):

@@ -249,3 +249,14 @@ def test_the_playground_takes_a_file_and_its_target_in_any_letter_case(tmp_path)
     PENGUINS.to_csv(path := tmp_path / "a.csv", index=False, sep=";", decimal=",")
     expected = tc.explore.playground(PENGUINS, "island").readout.value
     assert tc.explore.playground(path, "Island").readout.value == expected
+
+
+def test_a_long_stretch_of_short_rows_keeps_each_later_value_in_its_row(read):
+    table = read("a,b\n" + "1\n" * 700 + "2,x\n" + "3\n" * 700, pad=True, sep=",", header=1)
+    assert table["b"].dropna().to_dict() == {700: "x"}
+    assert table["a"].tolist() == [1] * 700 + [2] + [3] * 700
+
+
+def test_two_numbers_on_two_lines_of_one_cell_are_not_taken_for_two_rows(read):
+    with pytest.raises(ValueError, match=r"Line 3 .* has '2\\n3' in column 'a'"):
+        read('a,b\n1,x\n"2\n3",y\n4,z\n')

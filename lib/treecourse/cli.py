@@ -13,7 +13,7 @@ from rich.table import Table
 
 from treecourse.errors import CourseError
 from treecourse.publish import commands as publish
-from treecourse.staff.course import Course
+from treecourse.staff.course import CORES, Course
 
 if TYPE_CHECKING:
     from treecourse.staff.results import Result
@@ -25,7 +25,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-CORES = min(os.cpu_count() or 1, 8)  # the judging is in one process, which more would only crowd
 Jobs = Annotated[int, typer.Option(min=1, help="How many submissions to run at once.")]
 
 

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from html import escape
 
+from treecourse.words import NO_MATHS
+
 
 @dataclass(frozen=True)
 class Question:
@@ -24,7 +26,7 @@ class Question:
             for words, right, why in self.options
         )
         return (
-            '<div class="tex2jax_ignore mathjax_ignore" style="border:1px solid #999;'
+            f'<div class="{NO_MATHS}" style="border:1px solid #999;'
             'border-radius:6px;padding:0.6em 1em;max-width:52em;line-height:1.5">'
             f"<div><b>Check yourself.</b> {escape(self.prompt)}</div>{options}</div>"
         )

@@ -5,6 +5,7 @@ from textwrap import indent
 from typing import Any
 
 from treecourse.check.guards import notebook_shell
+from treecourse.words import counted
 
 PASSED, FAILED = "✓ Passed", "✗ Failed"
 BROKEN = "The test itself could not run"
@@ -23,7 +24,7 @@ class CheckFailed(AssertionError):
 
 def success(title: str, n_examples: int, n_hidden: int) -> str:
     counts = [(n_examples, "example"), (n_hidden, "hidden case")]
-    tally = " and ".join(f"{n} {noun}{'s' * (n > 1)}" for n, noun in counts if n)
+    tally = " and ".join(counted(n, noun) for n, noun in counts if n)
     return f"{PASSED}: {title} ({tally})"
 
 

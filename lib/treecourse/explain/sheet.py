@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from html import escape
 from typing import NamedTuple
 
+from treecourse.words import NO_MATHS
+
 
 class Step(NamedTuple):
     heading: str
@@ -34,9 +36,7 @@ class Sheet:
                     f"<thead>{_html_row('th', table[0])}</thead><tbody>{body}</tbody></table>"
                 )
             parts += [f"<div>{escape(line)}</div>" for line in lines]
-        # These classes keep MathJax away from a label such as "$10 to $20".
-        plain = "tex2jax_ignore mathjax_ignore"
-        return f'<div class="{plain}" style="line-height:1.6">{"".join(parts)}</div>'
+        return f'<div class="{NO_MATHS}" style="line-height:1.6">{"".join(parts)}</div>'
 
 
 def _html_row(tag: str, cells: list[str]) -> str:

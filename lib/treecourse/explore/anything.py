@@ -16,7 +16,6 @@ from treecourse.data.tables import as_table, is_numeric
 from treecourse.data.targets import encode_amounts
 from treecourse.ensembles.adaboost import TooWeak
 from treecourse.explore.choices import CLASSIFIERS, regressors
-from treecourse.explore.errors import counted, leaves
 from treecourse.explore.frame import HEIGHT, WIDTH, Explorer, View, chooser, notch_options, notches
 from treecourse.explore.samples import MAX_CLASSES, Part, classified, dealt, numeric_columns
 from treecourse.explore.scene import Scene
@@ -29,6 +28,7 @@ from treecourse.trees.chaid import bin_ends
 from treecourse.trees.id3 import ID3Classifier
 from treecourse.trees.labels import interval_labels
 from treecourse.trees.oner import OneRClassifier
+from treecourse.words import counted, leaves
 
 MAX_ROWS, PLANE_COLUMNS, PANEL = 10_000, 4, 170
 DEPTHS, LEAF_SIZES = [1, 2, 3, 4, 5, 6, 8, 10, 15, 50], [1, 2, 3, 5, 10, 20, 50, 100]

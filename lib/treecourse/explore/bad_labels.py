@@ -14,6 +14,7 @@ from treecourse.explore.errors import ErrorChart, log_axis
 from treecourse.explore.frame import Explorer, notches
 from treecourse.explore.samples import Part, classified, dealt, thinned
 from treecourse.explore.scene import Scene
+from treecourse.figures.canvas import legend_above
 from treecourse.figures.style import ACCENT, MUTED
 
 PERCENTAGES, N_ROUNDS, MAX_ROWS = [0, 2, 5, 10, 15, 20, 25], 200, 2000
@@ -60,7 +61,7 @@ class Spoilt(Scene):
         left.set(ylim=(0, 1.05 * highest or 1), ylabel="test rows misclassified")
         [self.held] = right.plot(STAGES, STAGES * 0, color=ACCENT, label="of AdaBoost's weight")
         self.fair = right.axhline(0, color=MUTED, linestyle=":", label="of the rows")
-        right.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
+        legend_above(right, ncols=2)
         right.set(ylim=(-0.01, 1), ylabel="the wrong labels' share")
         right.yaxis.set_major_formatter(PercentFormatter(1))
         log_axis(left, "trees")

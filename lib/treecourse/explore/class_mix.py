@@ -76,7 +76,7 @@ class ClassMix(Scene):
         chart.set(xlabel="share of class A", ylabel="impurity", xlim=(-0.02, 1.02))
         chart.legend(handles=self.lines[2], loc="upper left", bbox_to_anchor=(1, 1))
         self.rule = chart.axvline(0, color=FAINT, linewidth=1.5)
-        self.points = chart.plot([], [], "o", color=colour(0), markersize=9)[0]
+        [self.points] = chart.plot([], [], "o", color=colour(0), markersize=9)
         return [*self.dots, *chart.lines]
 
     def _plot(self, chart: Axes, n_classes: int) -> str:

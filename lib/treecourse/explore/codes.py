@@ -56,7 +56,7 @@ class Codes(Scene):
     def build(self, figure: Figure) -> list[Artist]:
         words, chart = figure.subplots(1, 2, width_ratios=[1, 1.3])
         self.bars = words.bar(WEATHER, 0, width=0.6, color=colour(4), label="codeword length")
-        self.surprises = words.plot(WEATHER, [0] * 4, "D", color=INK, label="surprise")[0]
+        [self.surprises] = words.plot(WEATHER, [0] * 4, "D", color=INK, label="surprise")
         words.set(ylim=(0, 7.6), xlabel="weather", ylabel="bits", title="Each kind of day")
         words.legend(loc="upper left")
 
@@ -73,7 +73,7 @@ class Codes(Scene):
         chart.set_ylim(bottom=min(0, chart.get_ylim()[0]))
         chart.legend(loc="lower left")
         self.rule = chart.axvline(PERCENTS[0], color=FAINT, linewidth=1.5)
-        self.points = chart.plot([], [], "o", color=colour(0), markersize=9)[0]
+        [self.points] = chart.plot([], [], "o", color=colour(0), markersize=9)
         return [*self.bars, self.surprises, self.rule, self.points]
 
     def move(self, value: Any) -> str:

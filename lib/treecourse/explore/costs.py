@@ -14,6 +14,7 @@ from treecourse.explore.samples import text_columns
 from treecourse.explore.scene import Scene
 from treecourse.explore.yours import Yours
 from treecourse.figures import svg
+from treecourse.figures.canvas import legend_above
 from treecourse.figures.style import ACCENT, INK, MUTED, colour, shorten
 
 COSTS, MAX_GROUPS, CEILING = [0.25, 0.5, 1, 2, 4, 9], 5, 1.25
@@ -75,7 +76,7 @@ class Decision(Scene):
         [self.lowest] = ax.plot([], [], "^", color=colour(2), markersize=8, label="cheapest")
         [self.dot] = ax.plot([], [], "o", color=ACCENT, markersize=10, clip_on=False)
         ax.set(xlabel="threshold", ylabel="cost, against no model", xlim=(0, 1), ylim=(0, CEILING))
-        ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, columnspacing=1)
+        legend_above(ax, ncols=2, columnspacing=1)
         return [self.curve, self.lowest, self.dot]
 
     def move(self, value: Any) -> str:

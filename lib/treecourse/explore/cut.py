@@ -134,7 +134,7 @@ class Cut(Scene):
         curve.set_ylabel("gain, bits", y=0.35)
         curve.set_ylim(bottom=min(0, curve.get_ylim()[0]))
         self.rules = [ax.axvline(thresholds[0], color=INK, linewidth=1.5) for ax in (data, curve)]
-        self.point = curve.plot([], [], "o", color=INK, markersize=9, clip_on=False)[0]
+        [self.point] = curve.plot([], [], "o", color=INK, markersize=9, clip_on=False)
         return [*self.bars, *self.rules, self.point]
 
     def move(self, value: Any) -> str:

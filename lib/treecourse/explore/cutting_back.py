@@ -10,9 +10,10 @@ from matplotlib.ticker import FormatStrFormatter, LogLocator, NullFormatter
 
 from treecourse.data import datasets
 from treecourse.data.tables import is_numeric
-from treecourse.explore.errors import ErrorChart, leaves
+from treecourse.explore.errors import ErrorChart
 from treecourse.explore.frame import Explorer, slider
-from treecourse.explore.samples import Part, census, classified, dealt
+from treecourse.explore.openers import census
+from treecourse.explore.samples import Part, classified, dealt
 from treecourse.explore.scene import Scene
 from treecourse.explore.yours import Yours, as_rows
 from treecourse.figures.miniature import Miniature
@@ -21,6 +22,7 @@ from treecourse.trees import prune
 from treecourse.trees.cart import CARTClassifier
 from treecourse.trees.id3 import ID3Classifier
 from treecourse.trees.losses import losses_on
+from treecourse.words import leaves
 
 
 def reduced_error(

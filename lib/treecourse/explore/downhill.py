@@ -11,12 +11,12 @@ from matplotlib.figure import Figure
 
 from treecourse.data import datasets
 from treecourse.explore.frame import Explorer, notches, slider
-from treecourse.explore.samples import Points
+from treecourse.explore.points import Points, scatter
 from treecourse.explore.scene import Scene
-from treecourse.explore.straight_line import scatter
 from treecourse.explore.yours import Yours
 from treecourse.figures.style import ACCENT, FAINT, INK
 from treecourse.linear import LinearRegression
+from treecourse.words import counted
 
 RATES, STEPS = [0.01, 0.03, 0.1, 0.2, 0.3, 0.4, 0.44, 0.48], 25
 
@@ -65,7 +65,7 @@ class Descent(Scene):
         scatter(cloud, self.data)
         cloud.set_ylim(-0.6, 5)
         self.ends, (x, y, _) = np.array(cloud.get_xlim()), self.data
-        self.line = cloud.plot([], [], color=INK, linewidth=2.5)[0]
+        [self.line] = cloud.plot([], [], color=INK, linewidth=2.5)
 
         b, w = np.meshgrid(np.linspace(-0.4, 4.6, 40), np.linspace(-1.7, 2.2, 40))
         costs = ((b[..., None] + w[..., None] * x - y) ** 2).mean(axis=2)
@@ -75,11 +75,9 @@ class Descent(Scene):
         chart.plot(self.best.intercept_, self.best.coef_[0], "+", color=INK, markersize=14)
         chart.set(xlabel="intercept", ylabel="slope", title="Contours of the mean squared error")
         chart.set(xlim=(-0.4, 4.6), ylim=(-1.7, 2.2))
-        self.path = chart.plot([], [], "o-", color=INK, markersize=3.5, linewidth=1)[0]
-        self.point = chart.plot([], [], "o", color=INK, markersize=9)[0]
-        self.marks = chart.plot([], [], "x", color=ACCENT, markersize=8, label="your first steps")[
-            0
-        ]
+        [self.path] = chart.plot([], [], "o-", color=INK, markersize=3.5, linewidth=1)
+        [self.point] = chart.plot([], [], "o", color=INK, markersize=9)
+        [self.marks] = chart.plot([], [], "x", color=ACCENT, markersize=8, label="your first steps")
         if self.your_paths:
             chart.legend(loc="lower left")
         return [self.line, self.path, self.point, self.marks]
@@ -93,6 +91,6 @@ class Descent(Scene):
         self.marks.set_data(*self.your_paths.get(rate, np.zeros((0, 2)))[:step].T)
         trend = ", and rising" if step and costs[step] > costs[step - 1] + 1e-9 else ""
         return (
-            f"After {step} step{'s' * (step != 1)} at a learning rate of {rate}, the cost is "
+            f"After {counted(step, 'step')} at a learning rate of {rate}, the cost is "
             f"{costs[step]:.3f}{trend}. The lowest is {self.best.cost_history_[-1]:.3f}."
         )

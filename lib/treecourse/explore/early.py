@@ -5,12 +5,14 @@ from typing import Any, NamedTuple
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
-from treecourse.explore.errors import ErrorChart, leaves
+from treecourse.explore.errors import ErrorChart
 from treecourse.explore.frame import Explorer, chooser, notch_options, notches
-from treecourse.explore.samples import Part, census, classified, dealt
+from treecourse.explore.openers import census
+from treecourse.explore.samples import Part, classified, dealt
 from treecourse.explore.scene import Scene
 from treecourse.figures.miniature import tree_picture
 from treecourse.trees.cart import CARTClassifier
+from treecourse.words import leaves
 
 
 class Rule(NamedTuple):

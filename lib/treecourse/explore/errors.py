@@ -7,6 +7,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter
 
+from treecourse.figures.canvas import legend_above
 from treecourse.figures.style import DASHES, INK, colour
 
 
@@ -20,15 +21,13 @@ class ErrorChart:
             ax.plot(x, errors, linestyle=DASHES[c], color=colour(c), label=name)[0]
             for c, (name, errors) in enumerate(curves.items())
         ]
-        ax.legend(
-            loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, columnspacing=1, handlelength=1.8
-        )
+        legend_above(ax, ncols=3, columnspacing=1, handlelength=1.8)
         ax.set_ylabel("rows misclassified" if shares else "mean squared error")
         if shares:
             ax.yaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:g}%"))
             ax.set_ylim(0, 1.12 * max(0.05, *(max(errors) for errors in curves.values())))
         self._rule = ax.axvline(x[0], color=INK, linewidth=1)
-        self._points = ax.plot([], [], "o", color=INK, markersize=7)[0]
+        [self._points] = ax.plot([], [], "o", color=INK, markersize=7)
         self.moving: list[Artist] = [self._rule, self._points]
 
     def replace(self, curves: Mapping[str, Any]) -> None:
@@ -50,11 +49,3 @@ def log_axis(ax: Axes, label: str) -> None:
     ax.set(xscale="log", xlabel=label)
     ax.xaxis.set_major_formatter(FuncFormatter(lambda n, _: f"{n:g}"))
     ax.minorticks_off()
-
-
-def counted(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'s' * (n != 1)}"
-
-
-def leaves(n: int) -> str:
-    return "1 leaf" if n == 1 else f"{n:,} leaves"

@@ -9,6 +9,7 @@ from IPython import get_ipython
 from traitlets import Unicode
 
 from treecourse.figures import svg
+from treecourse.words import NO_MATHS
 
 WIDTH, HEIGHT = 880, 390  # CSS pixels: with its controls, an explorer fits on a slide
 MAX_OPEN = 16
@@ -109,7 +110,7 @@ class Explorer(widgets.VBox):
 
 def _words(view: View) -> str:
     return (
-        '<div role="status" class="tex2jax_ignore mathjax_ignore" style="font-size:16px;'
+        f'<div role="status" class="{NO_MATHS}" style="font-size:16px;'
         f'line-height:1.4;overflow-y:auto;height:{5.7 if view.remark else 2.9}em">'
         f"<div>{escape(view.readout)}</div><div><b>{escape(view.remark)}</b></div></div>"
     )

@@ -10,10 +10,12 @@ from matplotlib.ticker import NullLocator
 
 from treecourse.explain.chalk import from_log
 from treecourse.explore.frame import Explorer, notches
-from treecourse.explore.samples import Part, census, classified, text_columns
+from treecourse.explore.openers import census
+from treecourse.explore.samples import Part, classified, text_columns
 from treecourse.explore.scene import Scene
 from treecourse.explore.yours import Yours
 from treecourse.figures import svg
+from treecourse.figures.canvas import legend_above
 from treecourse.figures.style import ACCENT, INK, colour, shorten
 from treecourse.trees.chaid import CHAIDClassifier, Predictors
 from treecourse.trees.tabulate import independence
@@ -92,7 +94,7 @@ class Groups(Scene):
             xlabel="share of the category's rows", xlim=(0, 1.16), ylim=(len(places) - 0.5, -0.5)
         )
         self.bars.spines["bottom"].set_bounds(0, 1)
-        self.pooled = self.bars.plot([], [], color=INK, linewidth=2.5, solid_capstyle="butt")[0]
+        [self.pooled] = self.bars.plot([], [], color=INK, linewidth=2.5, solid_capstyle="butt")
 
         self.bars.legend(
             [*self.bars.containers, self.pooled],
@@ -116,9 +118,9 @@ class Groups(Scene):
         merges.set_yticks([1, 0.1, 0.05, 0.01, 0.001], ["1", "0.1", "0.05", "0.01", "0.001"])
         merges.set_xticks(self.turns[:: 1 + (len(self.turns) > 9)])
         merges.yaxis.set_minor_locator(NullLocator())
-        self.made = merges.plot([], [], "o", color=INK, markersize=8, label="made")[0]
+        [self.made] = merges.plot([], [], "o", color=INK, markersize=8, label="made")
         self.rule = merges.axhline(1, color=ACCENT, label="alpha")
-        merges.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
+        legend_above(merges, ncols=2)
         return [self.pooled, self.made, self.rule]
 
     def move(self, value: Any) -> str:

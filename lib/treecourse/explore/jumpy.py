@@ -9,13 +9,14 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
 from treecourse.ensembles.forest import RandomForestClassifier
-from treecourse.explore.errors import counted
 from treecourse.explore.frame import Explorer, notches, slider
-from treecourse.explore.samples import Part, plane, tumours
+from treecourse.explore.openers import tumours
+from treecourse.explore.samples import Part, plane
 from treecourse.explore.scene import Scene
 from treecourse.explore.weighted_rows import WeightedRows
 from treecourse.explore.yours import Yours
 from treecourse.trees.cart import CARTClassifier
+from treecourse.words import counted
 
 N_SAMPLES, MAX_ROWS, SIZES = 20, 800, [1, 3, 10, 30, 100]
 

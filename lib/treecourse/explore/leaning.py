@@ -10,7 +10,8 @@ from matplotlib.figure import Figure
 from treecourse.ensembles.forest import RandomForestClassifier
 from treecourse.explain.importance import impurity_importance, permutation_importance
 from treecourse.explore.frame import Explorer, chooser, notches
-from treecourse.explore.samples import Part, census, classified, dealt, thinned
+from treecourse.explore.openers import census
+from treecourse.explore.samples import Part, classified, dealt, thinned
 from treecourse.explore.scene import Scene
 from treecourse.figures.style import ACCENT, INK, colour, shorten
 

@@ -10,13 +10,14 @@ from matplotlib.figure import Figure
 from treecourse import reference
 from treecourse.data import datasets
 from treecourse.ensembles.forest import RandomForestClassifier
-from treecourse.explore.errors import ErrorChart, counted, log_axis
+from treecourse.explore.errors import ErrorChart, log_axis
 from treecourse.explore.frame import Explorer, notches
 from treecourse.explore.samples import Part, classified, dealt, thinned
 from treecourse.explore.scene import Scene
 from treecourse.explore.yours import Yours
 from treecourse.figures import svg
 from treecourse.figures.style import ACCENT, FAINT, INK, MUTED
+from treecourse.words import counted
 
 SIZES, MAX_ROWS = [1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200], 2000
 TREES_SHOWN, ROWS_SHOWN = 30, 60

@@ -12,8 +12,9 @@ from treecourse.explain.working import work_out
 from treecourse.explore.frame import HEIGHT, WIDTH, Explorer, View, slider
 from treecourse.explore.yours import Yours, as_rows
 from treecourse.figures import svg
-from treecourse.figures.boxes import Box, reader_for
+from treecourse.figures.boxes import Box
 from treecourse.figures.diagram import Diagram
+from treecourse.figures.readers import reader_for
 from treecourse.figures.style import ACCENT, FAINT, MUTED, colour, shorten
 from treecourse.trees.id3 import ID3Classifier
 from treecourse.trees.labels import MISSING

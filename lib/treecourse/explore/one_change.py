@@ -15,11 +15,12 @@ from treecourse.explain.dependence import grid, partial_dependence, response
 from treecourse.explain.importance import impurity_importance
 from treecourse.explain.shapley import shap_base, shap_values
 from treecourse.explore.frame import HEIGHT, Explorer, chooser, slider
-from treecourse.explore.samples import census, classified, dealt, thinned
+from treecourse.explore.openers import census
+from treecourse.explore.samples import classified, dealt, thinned
 from treecourse.explore.scene import Scene
 from treecourse.figures import svg
-from treecourse.figures.boxes import rounded
-from treecourse.figures.style import ACCENT, FAINT, INK, MUTED, colour, shorten
+from treecourse.figures.canvas import legend_above
+from treecourse.figures.style import ACCENT, FAINT, INK, MUTED, colour, rounded, shorten
 
 MAX_ROWS, MAX_COLUMNS, MAX_VALUES, N_PEOPLE, N_AVERAGED = 4000, 7, 16, 9, 200
 
@@ -108,7 +109,7 @@ class Changed(Scene):
         if not self.numeric:
             ticks = [shorten(value, 18) for value in self.values]
             ax.set_xticks(self.x, ticks, rotation=40, ha="right", rotation_mode="anchor", size=9)
-        ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
+        legend_above(ax, ncols=2)
         return [self.curve, self.dot]
 
     def move(self, value: Any) -> str:

@@ -12,9 +12,10 @@ from treecourse.explore.frame import HEIGHT, WIDTH, Explorer, View, chooser, sli
 from treecourse.explore.samples import classified
 from treecourse.explore.yours import Yours
 from treecourse.figures import svg
-from treecourse.figures.boxes import Box, model_reader, rounded, shares_of
+from treecourse.figures.boxes import Box
 from treecourse.figures.diagram import Diagram
-from treecourse.figures.style import ACCENT, FAINT, INK, MUTED, colour, shorten
+from treecourse.figures.readers import model_reader, shares_of
+from treecourse.figures.style import ACCENT, FAINT, INK, MUTED, colour, rounded, shorten
 from treecourse.trees.c45 import C45Classifier
 from treecourse.trees.labels import in_words
 

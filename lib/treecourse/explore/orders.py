@@ -20,6 +20,7 @@ from treecourse.explore.samples import Part, classified
 from treecourse.explore.scene import Scene
 from treecourse.explore.yours import Yours
 from treecourse.figures import svg
+from treecourse.figures.canvas import legend_above
 from treecourse.figures.style import ACCENT, INK, colour, shorten
 from treecourse.trees.c45 import C45Classifier
 
@@ -87,9 +88,8 @@ class Orders(Scene):
         self.means = means.barh(range(n), 0, height=0.5, color=colour(4), label="their mean")
         [self.dots] = means.plot([], [], ".", color=INK, label="orders")
         [self.aims] = means.plot([], [], "|", color=ACCENT, ms=55, mew=3, label="Shapley")
-        means.legend(
-            loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, markerscale=0.3, columnspacing=0.6
-        ).legend_handles[0].set_markersize(7)
+        legend = legend_above(means, ncols=3, markerscale=0.3, columnspacing=0.6)
+        legend.legend_handles[0].set_markersize(7)
         return [*self.strides, self.path, self.stops, *self.means, self.dots, self.aims]
 
     def move(self, value: Any) -> str:

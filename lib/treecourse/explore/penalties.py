@@ -9,12 +9,13 @@ from matplotlib.figure import Figure
 
 from treecourse.data import datasets
 from treecourse.ensembles.gradient_boosting import GradientBoostingRegressor
-from treecourse.explore.errors import leaves
 from treecourse.explore.frame import Explorer, notches
-from treecourse.explore.samples import Points, points
+from treecourse.explore.points import Points, points
 from treecourse.explore.scene import Scene
 from treecourse.explore.yours import Yours
+from treecourse.figures.canvas import legend_above
 from treecourse.figures.style import ACCENT, FAINT, INK, MUTED, colour
+from treecourse.words import leaves
 
 LAMBDAS, DEPTH, MAX_ROWS = [0, 0.5, 1, 2, 5, 10, 20, 50], 4, 250
 GAMMAS = [0, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 1]  # as shares of the sum of squared residuals
@@ -62,7 +63,7 @@ class Penalised(Scene):
         right.yaxis.set_major_formatter("{x:g}")
         right.minorticks_off()
         for ax in (left, right):
-            ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
+            legend_above(ax, ncols=2)
         return [self.means, self.steps, self.bars, self.price]
 
     def move(self, value: Any) -> str:

@@ -6,20 +6,19 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 from matplotlib.artist import Artist
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FormatStrFormatter, NullFormatter
 
 from treecourse.data import datasets
 from treecourse.explore.errors import ErrorChart
 from treecourse.explore.frame import Explorer, slider
-from treecourse.explore.samples import Points, points
+from treecourse.explore.points import Points, points, train_and_test
 from treecourse.explore.scene import Scene
 from treecourse.explore.yours import Yours
-from treecourse.figures.style import INK, colour
+from treecourse.figures.style import INK
 from treecourse.linear import LinearRegression
 
-MAX_DEGREE, YOUR_DEGREES, MAX_DOTS = 14, 4, 500
+MAX_DEGREE, YOUR_DEGREES = 14, 4
 
 
 def degree(
@@ -39,18 +38,6 @@ def degree(
         "error keeps falling, and the test error falls and then rises.",
         degree=slider(widgets.IntSlider, "Degree", value=1, max=scene.degrees[-1]),
     )
-
-
-def train_and_test(ax: Axes, train: Points, test: Points) -> None:
-    for c, (part, name, shape) in enumerate(((train, "training", "o"), (test, "test", "s"))):
-        every, fill = len(part.x) // (MAX_DOTS + 1) + 1, "none" if c else colour(c)
-        ax.plot(
-            part.x[::every], part.y[::every], shape, color=colour(c), mfc=fill, ms=4.5, label=name
-        )
-    low, high = ax.get_ylim()
-    ax.set(xlabel=train.names[0], ylabel=train.names[1], xlim=ax.get_xlim())
-    ax.set_ylim(low - 0.1 * (high - low), high + 0.1 * (high - low))
-    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
 
 
 class Polynomial(Scene):
@@ -83,7 +70,7 @@ class Polynomial(Scene):
     def build(self, figure: Figure) -> list[Artist]:
         cloud, errors = figure.subplots(1, 2, width_ratios=[3, 2])
         train_and_test(cloud, self.train, self.test)
-        self.curve = cloud.plot([], [], color=INK)[0]
+        [self.curve] = cloud.plot([], [], color=INK)
         self.chart = ErrorChart(errors, self.degrees, self.errors, shares=False)
         flat = self.train.y.var() or 1
         errors.set(xlabel="degree", xticks=self.degrees[::2], yscale="log")

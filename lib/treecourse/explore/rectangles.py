@@ -8,7 +8,6 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
 from treecourse.data import datasets
-from treecourse.explore.errors import leaves
 from treecourse.explore.frame import Explorer, slider
 from treecourse.explore.samples import Part, plane
 from treecourse.explore.scene import Scene
@@ -16,6 +15,7 @@ from treecourse.explore.yours import Yours
 from treecourse.figures.miniature import tree_picture
 from treecourse.figures.regions import Regions
 from treecourse.trees.cart import CARTClassifier
+from treecourse.words import leaves
 
 MAX_DEPTH, MAX_ROWS = 12, 4000
 

@@ -9,13 +9,13 @@ from matplotlib.figure import Figure
 
 from treecourse.data import datasets
 from treecourse.ensembles.gradient_boosting import GradientBoostingRegressor
-from treecourse.explore.errors import ErrorChart, counted, log_axis
+from treecourse.explore.errors import ErrorChart, log_axis
 from treecourse.explore.frame import Explorer, notches
-from treecourse.explore.polynomial import train_and_test
-from treecourse.explore.samples import Points, points
+from treecourse.explore.points import Points, points, train_and_test
 from treecourse.explore.scene import Scene
 from treecourse.explore.yours import Yours
 from treecourse.figures.style import ACCENT, FAINT, INK, colour
+from treecourse.words import counted
 
 ROUNDS = [0, 1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300]
 RATES, DEPTH, MAX_ROWS = [0.01, 0.03, 0.1, 0.3, 0.5, 1.0], 2, 600

@@ -10,15 +10,14 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
 from treecourse.data import datasets
-from treecourse.explore.errors import leaves
 from treecourse.explore.frame import Explorer, notches, slider
-from treecourse.explore.polynomial import train_and_test
-from treecourse.explore.samples import Points, points
+from treecourse.explore.points import Points, points, train_and_test
 from treecourse.explore.scene import Scene
 from treecourse.explore.yours import Yours
 from treecourse.figures.miniature import tree_picture
 from treecourse.figures.style import INK
 from treecourse.trees.cart import CARTRegressor
+from treecourse.words import leaves
 
 MAX_DEPTH, LEAF_SIZES = 10, [1, 2, 3, 5, 8, 12, 20, 30]
 

@@ -5,17 +5,16 @@ from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from treecourse.data import datasets
 from treecourse.explore.frame import Explorer, notches
-from treecourse.explore.samples import Points, points
+from treecourse.explore.points import Points, points, scatter
 from treecourse.explore.scene import Scene
 from treecourse.explore.yours import Yours
-from treecourse.figures.style import ACCENT, FAINT, INK, colour
+from treecourse.figures.style import ACCENT, FAINT, INK
 
-MAX_DOTS, MAX_RESIDUALS = 1000, 40
+MAX_RESIDUALS = 40
 
 
 def line(
@@ -46,15 +45,6 @@ def _around(best: float, reach: float, n: int) -> np.ndarray:
     return (round(best / step) + np.arange(-n, n + 1)) * step
 
 
-def scatter(ax: Axes, data: Points) -> None:
-    faint = 0.8 if len(data.x) < 300 else 0.3
-    every = len(data.x) // (MAX_DOTS + 1) + 1
-    ax.plot(
-        data.x[::every], data.y[::every], "o", color=colour(0), markersize=4, mew=0, alpha=faint
-    )
-    ax.set(xlabel=data.names[0], ylabel=data.names[1], xlim=ax.get_xlim(), ylim=ax.get_ylim())
-
-
 class Line(Scene):
     def __init__(self, data: Points, yours: Yours | None) -> None:
         self.data, self.yours, self.middle = data, yours, data.x.mean()
@@ -81,13 +71,13 @@ class Line(Scene):
         cloud, bowl = figure.subplots(1, 2, width_ratios=[3, 2])
         scatter(cloud, self.data)
         self.ends, level = np.array(cloud.get_xlim()), self.data.y.mean()
-        self.residuals = cloud.plot([], [], color=ACCENT, linewidth=1, label="some residuals")[0]
-        self.line = cloud.plot([], [], color=INK, linewidth=2.5)[0]
+        [self.residuals] = cloud.plot([], [], color=ACCENT, linewidth=1, label="some residuals")
+        [self.line] = cloud.plot([], [], color=INK, linewidth=2.5)
         cloud.legend(loc="lower right")
 
         lowest = self.cost(self.slopes, level)
         bowl.plot(self.slopes, lowest, color=FAINT, linewidth=4, label="at the best height")
-        self.curve = bowl.plot([], [], color=INK, linewidth=1.5, label="at this height")[0]
+        [self.curve] = bowl.plot([], [], color=INK, linewidth=1.5, label="at this height")
         if self.yours:
             x, y, slopes = self.data.x, self.data.y.tolist(), self.slopes[::4].tolist()
             calls = ((y, self.predict(slope, level, x).tolist()) for slope in slopes)
@@ -96,7 +86,7 @@ class Line(Scene):
         bowl.set(xlabel="slope", ylabel="mean squared error", ylim=(0, top))
         bowl.locator_params("x", nbins=4)
         bowl.legend(loc="upper center")
-        self.point = bowl.plot([], [], "o", color=INK, markersize=9)[0]
+        [self.point] = bowl.plot([], [], "o", color=INK, markersize=9)
         return [self.residuals, self.line, self.curve, self.point]
 
     def move(self, value: Any) -> str:

@@ -10,7 +10,8 @@ from matplotlib.figure import Figure
 
 from treecourse.ensembles.adaboost import AdaBoostClassifier
 from treecourse.explore.frame import Explorer, slider
-from treecourse.explore.samples import Part, disc, plane
+from treecourse.explore.openers import disc
+from treecourse.explore.samples import Part, plane
 from treecourse.explore.scene import Scene
 from treecourse.explore.weighted_rows import WeightedRows
 from treecourse.explore.yours import Yours

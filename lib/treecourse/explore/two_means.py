@@ -9,9 +9,10 @@ from matplotlib.figure import Figure
 
 from treecourse.data import datasets
 from treecourse.explore.frame import Explorer, notches
-from treecourse.explore.samples import Points, points
+from treecourse.explore.points import Points, points
 from treecourse.explore.scene import Scene
 from treecourse.explore.yours import Yours
+from treecourse.figures.canvas import legend_above
 from treecourse.figures.style import ACCENT, FAINT, INK, MUTED, colour
 from treecourse.reference import candidate_thresholds, variance_reduction
 
@@ -55,7 +56,7 @@ class TwoMeans(Scene):
         [self.steps] = cloud.plot([], [], color=INK, label="each side's mean")
         [self.misses] = cloud.plot([], [], color=ACCENT, lw=0.8, alpha=0.6, label="residuals")
         cloud.set(ylabel=names[1], xlim=cloud.get_xlim())
-        cloud.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3)
+        legend_above(cloud, ncols=3)
         chart.plot(self.cuts, self.removed, color=INK)
         if self.yours:
             calls = ((groups,) for groups in self.sides)

@@ -49,3 +49,8 @@ def drawing(ax: Axes | None, alt: str) -> Iterator[Axes]:
         ax = panels(1)[0] if ax is None else ax
         ax.set_label(alt)
         yield ax
+
+
+def legend_above(ax: Axes, *entries: Any, **options: Any) -> Any:
+    """Outside the axes, where it can hide no point."""
+    return ax.legend(*entries, loc="lower center", bbox_to_anchor=(0.5, 1), **options)

@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from treecourse.figures import faces, svg
-from treecourse.figures.boxes import Box, Reader, reader_for
+from treecourse.figures.boxes import Box, Reader
 from treecourse.figures.faces import Faces
 from treecourse.figures.layout import lay_out
 from treecourse.figures.outline import outline
+from treecourse.figures.readers import reader_for
 from treecourse.figures.style import ACCENT, INK, MUTED, colour, shorten
+from treecourse.words import NO_MATHS
 
 MARGIN, CURVE, LINE, EDGE_LINE = 12, 26, 20, 15
 FADED = 0.28
@@ -207,6 +209,6 @@ def _window(centre: float, size: float, whole: float) -> float:
 
 def _details(summary: str, inside: str) -> str:
     return (
-        '<details class="tex2jax_ignore mathjax_ignore" style="margin-left:1em">'
+        f'<details class="{NO_MATHS}" style="margin-left:1em">'
         f'<summary style="cursor:pointer">{escape(summary)}</summary>{inside}</details>'
     )

@@ -4,8 +4,8 @@ from math import isnan
 from typing import Any
 
 from treecourse.figures import svg
-from treecourse.figures.boxes import Box, rounded
-from treecourse.figures.style import ACCENT, FAINT, INK, MUTED, colour, shorten
+from treecourse.figures.boxes import Box
+from treecourse.figures.style import ACCENT, FAINT, INK, MUTED, colour, rounded, shorten
 
 TITLE_LINE = 17
 MAX_COUNTS = 6  # with more classes, a node gives only its total

@@ -12,8 +12,7 @@ from matplotlib.colors import to_rgba
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
-from treecourse.figures.boxes import rounded
-from treecourse.figures.style import MUTED, colour, marker, shorten
+from treecourse.figures.style import MUTED, colour, marker, rounded, shorten
 
 BANDS, MAX_DOTS, GRID = 6, 1500, 110
 Limits = list[tuple[float, float]]  # low and high, for each of the two columns

@@ -37,3 +37,8 @@ def shorten(label: object, limit: int = 28) -> str:
     if not text.isprintable():
         text = "".join(c if c.isprintable() else " " for c in text)
     return text if len(text) <= limit else f"{text[: limit // 2]}…{text[1 - limit // 2 :]}"
+
+
+def rounded(number: float) -> str:
+    """About four figures, with no exponent for an everyday size."""
+    return f"{number:,.0f}" if 1000 <= abs(number) < 1e12 else f"{number:.4g}"

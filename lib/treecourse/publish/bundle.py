@@ -1,8 +1,6 @@
 """The students' hand-out. It is built from a list of what may go in, never of what may not."""
 
-import io
 import tempfile
-import zipfile
 from pathlib import Path
 
 import treecourse
@@ -23,10 +21,7 @@ AS_THEY_ARE = {
 def write_bundle(course: Course, units: list[str], out: Path) -> None:
     contents = _project(course) | _notebooks(course, units)
     if out.suffix.lower() == ".zip":
-        with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-            for name, content in contents.items():
-                archive.writestr(f"{course.id}/{name}", content)
-        files.write_whole(packed.getvalue(), out)
+        files.write_zip(((f"{course.id}/{name}", own) for name, own in contents.items()), out)
         return
     with tempfile.TemporaryDirectory() as draft:
         for name, content in contents.items():

@@ -6,7 +6,7 @@ from nbformat import NotebookNode, from_dict
 
 from treecourse.errors import CourseError
 from treecourse.staff import cells, files
-from treecourse.staff.course import SETTINGS, Course
+from treecourse.staff.course import SETTINGS, Course, as_typed
 from treecourse.staff.master import MARKER, METADATA
 
 
@@ -17,7 +17,7 @@ def released(course: Course, through: str | None = None) -> list[str]:
         if not (due := list(filter(course.is_released, names))):
             raise CourseError(f"No unit in {SETTINGS} is released yet. Name one with --through.")
         return due
-    typed = Path(through).name.removesuffix(".ipynb").casefold()
+    typed = as_typed(through)
     for last, name in enumerate(names):
         if typed == name.casefold() or typed.zfill(2) == name.partition("-")[0]:
             return names[: last + 1]

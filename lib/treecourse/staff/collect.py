@@ -12,6 +12,7 @@ from nbformat import NotebookNode
 
 from treecourse.errors import CourseError
 from treecourse.staff import cells, files, lms, sources
+from treecourse.staff.course import EXCHANGE_STAMPS
 from treecourse.staff.master import Master
 from treecourse.staff.match import recognise
 from treecourse.staff.origin import Origin, origins
@@ -71,7 +72,7 @@ def in_course(master: Master, students: list[str]) -> HandedIn:
         if not course.held(student, master.name).exists():
             origin = Origin.read(course, student, master.name)
             found = sources.in_folder(course.submitted(student, master.name).parent, course.root)
-            found = [f for f in found if f.name not in ("timestamp.txt", "submission_secret.txt")]
+            found = [f for f in found if f.name not in EXCHANGE_STAMPS]
             handed_in[student] = [(origin, file) for file in found or [File(("",), 0, bytes)]]
     return handed_in
 

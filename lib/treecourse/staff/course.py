@@ -1,5 +1,6 @@
 """A course folder: its settings, and where it keeps things."""
 
+import os
 import secrets
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -11,6 +12,8 @@ from treecourse.errors import CourseError
 from treecourse.staff.settings import Settings, read_settings
 
 SETTINGS = Path("course", "course.toml")
+EXCHANGE_STAMPS = ("timestamp.txt", "submission_secret.txt")  # nbgrader's, beside a submission
+CORES = min(os.cpu_count() or 1, 8)  # the judging is in one process, which more would only crowd
 
 
 @dataclass(frozen=True)
@@ -47,10 +50,8 @@ class Course:
         return when is None or when <= datetime.now(UTC)
 
     def assignment(self, name: str) -> str:
-        """An assignment's name from what was typed, which may be a path that a shell completed."""
-        typed = Path(name).name.removesuffix(".ipynb").casefold()
         for assignment in self.assignments:
-            if assignment.casefold() == typed:
+            if assignment.casefold() == as_typed(name):
                 return assignment
         raise CourseError(
             f"There is no assignment called {name!r}. The units in {SETTINGS} that have a folder "
@@ -134,3 +135,8 @@ class Course:
     @cached_property
     def settings(self) -> Settings:
         return read_settings(self.root / SETTINGS)
+
+
+def as_typed(unit: str) -> str:
+    """A unit's name in lower case, from what may be a path that a shell completed."""
+    return Path(unit).name.removesuffix(".ipynb").casefold()

@@ -1,19 +1,16 @@
 """A student's feedback: one page that needs nothing else. It never holds a test's source."""
 
-import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from nbformat import NotebookNode
 
 from treecourse.staff import cells, files
-from treecourse.staff.course import Course
+from treecourse.staff.course import EXCHANGE_STAMPS, Course
 from treecourse.staff.origin import Origin
 from treecourse.staff.pages import render
 from treecourse.staff.record import Mark
 from treecourse.staff.results import Standing
-
-FOR_THE_EXCHANGE = ("timestamp.txt", "submission_secret.txt")
 
 
 @dataclass
@@ -56,7 +53,7 @@ def write_feedback(course: Course, standing: Standing) -> None:
         path.unlink(missing_ok=True)  # it would be about other work
         return
     files.write_whole(_page(standing), path)
-    for stamp in map(course.submitted(student, name).with_name, FOR_THE_EXCHANGE):
+    for stamp in map(course.submitted(student, name).with_name, EXCHANGE_STAMPS):
         for beside in (path, course.autograded(student, name)) if stamp.exists() else ():
             if beside.exists():
                 files.write_whole(stamp.read_bytes(), beside.with_name(stamp.name))
@@ -65,19 +62,15 @@ def write_feedback(course: Course, standing: Standing) -> None:
 def pack_feedback(course: Course, assignment: str, origins: Mapping[str, Origin]) -> None:
     """Under the names by which the LMS returns each page to its student."""
     pages = {
-        origin.feedback_as: page
+        "/".join(map(files.plain_name, origin.feedback_as.split("/"))): page
         for student, origin in origins.items()
         if origin.feedback_as and (page := course.feedback(student, assignment)).exists()
     }
     path = course.packed_feedback(assignment)
-    if not pages:
+    if pages:
+        files.write_zip(((name, page.read_bytes()) for name, page in pages.items()), path)
+    else:
         path.unlink(missing_ok=True)
-        return
-    path.parent.mkdir(exist_ok=True)
-    with zipfile.ZipFile(draft := path.with_suffix(".part"), "w", zipfile.ZIP_DEFLATED) as packed:
-        for name, page in pages.items():
-            packed.write(page, "/".join(map(files.plain_name, name.split("/"))))
-    draft.replace(path)
 
 
 def _page(standing: Standing) -> bytes:

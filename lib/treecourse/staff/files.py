@@ -1,7 +1,10 @@
 """Reading and writing notebooks."""
 
+import io
 import json
 import unicodedata
+import zipfile
+from collections.abc import Iterable
 from pathlib import Path
 
 import nbformat
@@ -92,3 +95,10 @@ def write_whole(content: bytes, path: Path) -> None:
     if path.exists():
         path.chmod(0o644)  # nbgrader leaves files read-only, and Windows will not replace those
     draft.replace(path)
+
+
+def write_zip(members: Iterable[tuple[str, bytes]], path: Path) -> None:
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members:
+            archive.writestr(name, content)
+    write_whole(packed.getvalue(), path)

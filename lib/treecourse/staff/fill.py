@@ -13,6 +13,7 @@ from treecourse.staff.course import Course
 from treecourse.staff.export import as_cell
 from treecourse.staff.results import Class, classes
 from treecourse.staff.roster import Person, read_people
+from treecourse.words import counted
 
 # As Canvas, Moodle, Brightspace and Blackboard head them.
 GRADE_COLUMNS = [
@@ -24,6 +25,7 @@ GRADE_COLUMNS = [
         r"(?P<title>.+?) \[Total Pts: (?P<points>[\d.,]+)(?: Score)?\] *\|\d+",
     )
 ]
+SCORE = re.compile(r"\d+([.,]\d+)?")
 LEFT = {
     "missing": "Handed nothing in",
     "needs-marking": "Still wait for a mark by hand",
@@ -126,14 +128,14 @@ def _fill_column(
             changes[person.line, column.place] = text.replace(".", ",") if comma else text
             if result.status != "graded":
                 lists[f"{LEFT[result.status]}, and given their score so far"].append(person.label)
-            if re.fullmatch(r"\d+([.,]\d+)?", old) and _number(old, sheet) != float(text):
+            if SCORE.fullmatch(old) and _number(old, sheet) != float(text):
                 lists["Had another grade there"].append(f"{person.label} ({old})")
     here = set(rows.values())
     lists[f"{LEFT['missing']}, and left as they were"] = [p.label for p in people if p not in here]
 
     scaled = f", scaled from {ours:g} points to its {theirs:g}" if theirs != ours else ""
-    heading = sheet.header[column.place]
-    yield f"{marks.master.name}: {len(changes) - before} grades went into {heading!r}{scaled}."
+    heading, grades = sheet.header[column.place], counted(len(changes) - before, "grade")
+    yield f"{marks.master.name}: {grades} went into {heading!r}{scaled}."
     for what, names in lists.items():
         if names:
             yield f"  {what} ({len(names)}): {'; '.join(map(files.plain_name, names))}"
@@ -151,6 +153,6 @@ def _points(sheet: Sheet, column: Column) -> str:
 
 
 def _number(text: str, sheet: Sheet) -> float:
-    if not re.fullmatch(r"\d+([.,]\d+)?", text) or re.fullmatch(r"\d+,000", text):
+    if not SCORE.fullmatch(text) or re.fullmatch(r"\d+,000", text):
         raise CourseError(f"{sheet.name} marks this column out of {text!r}, which is unclear.")
     return float(text.replace(",", "."))

@@ -40,9 +40,7 @@ class Definitions:
                 if isinstance(statement.tree, ast.FunctionDef) or name not in self._by_name:
                     self._by_name[name] = [statement]
                 elif isinstance(statement.tree, ast.Import | ast.ImportFrom):
-                    self._by_name[name].append(
-                        statement
-                    )  # as for `scipy.stats` and `scipy.special`
+                    self._by_name[name].append(statement)  # `scipy.stats`, then `scipy.special`
             for name in set(_names_changed(statement.tree)) & self._by_name.keys():
                 if isinstance(self._by_name[name][0].tree, ast.Assign | ast.AnnAssign):
                     self._by_name[name].append(statement)

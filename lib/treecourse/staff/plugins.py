@@ -1,7 +1,6 @@
 """What nbgrader_config.py plugs into nbgrader's own commands, so that every route is the same."""
 
 import glob
-import os
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ from nbgrader.plugins import ExportPlugin
 
 from treecourse.errors import CourseError
 from treecourse.staff.build import build
-from treecourse.staff.course import Course
+from treecourse.staff.course import CORES, Course
 from treecourse.staff.export import write_csv
 from treecourse.staff.feedback import write_feedback
 from treecourse.staff.grade import Job, grade
@@ -31,8 +30,7 @@ def _course(plugin: Any) -> Course:
 
 
 class _InPlaceOfTheLoop(Exporter):
-    """A converter's loop drops renamed files, skips stale ones, deletes what fails and takes no
-    lock.
+    """nbgrader's loop drops renamed files, skips stale ones, deletes what fails and has no lock.
 
     No setting replaces it. But a converter makes its exporter just before, and that can.
     """
@@ -69,7 +67,7 @@ class Release(_InPlaceOfTheLoop):
 
 class Grade(_InPlaceOfTheLoop):
     def do(self, course: Course, assignment: str, students: set[str], converter: Any) -> None:
-        job = Job(jobs=min(os.cpu_count() or 1, 8), force=converter.force, only=students)
+        job = Job(jobs=CORES, force=converter.force, only=students)
         rows, notices = grade(course, assignment, job)
         for notice in notices:
             converter.log.warning("%s", notice)

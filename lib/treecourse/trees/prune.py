@@ -1,6 +1,6 @@
 """Prune a fitted tree, and keep the steps for replay. The model that is passed in never changes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 from itertools import takewhile
 from numbers import Integral
@@ -20,47 +20,10 @@ from treecourse.trees.error_based import prune_by_estimates, replay
 from treecourse.trees.links import cheapest_links, impurity_costs, weakest_links
 from treecourse.trees.losses import losses_on
 from treecourse.trees.model import TreeClassifier, TreeModel
+from treecourse.trees.pruning import Pruning
 from treecourse.trees.tree import Tree
 
 __all__ = ["Pruning", "cost_complexity", "cross_validated", "error_based", "reduced_error"]
-
-
-class Pruning:
-    """The trees on the way from a `grown` model to a `pruned` one.
-
-    `steps` has a row for each, from step 0, the grown tree. `best` is the step that the method
-    chooses. Nodes are given by their numbers in the grown tree.
-    """
-
-    def __init__(
-        self, grown: TreeModel, steps: pd.DataFrame, best: int, tree_at: Callable[[int], Tree]
-    ) -> None:
-        self.grown, self.steps, self.best = grown, steps.rename_axis("step"), best
-        self._tree_at = tree_at
-
-    def model_at(self, step: int) -> TreeModel:
-        """A fitted model, as it stands after that step."""
-        return self.grown.with_tree(self.uncompacted(step).compacted())
-
-    def uncompacted(self, step: int) -> Tree:
-        """The tree after that step, with the removed nodes stranded but still in their places."""
-        return self._tree_at(in_range("step", step, 0, len(self.steps) - 1))
-
-    @property
-    def pruned(self) -> TreeModel:
-        return self.model_at(self.best)
-
-    def __repr__(self) -> str:
-        return f"{self._summary()}\n{self.steps!r}"
-
-    def _repr_html_(self) -> str:
-        return f"<p>{self._summary()}</p>{self.steps._repr_html_()}"
-
-    def _summary(self) -> str:
-        leaves = self.steps["leaves"]
-        return (
-            f"Step {self.best} is chosen: {leaves[self.best]:,} of {leaves[0]:,} leaves are left."
-        )
 
 
 def reduced_error(model: TreeModel, X: Any, y: Any, sample_weight: Any = None) -> Pruning:
@@ -70,11 +33,7 @@ def reduced_error(model: TreeModel, X: Any, y: Any, sample_weight: Any = None) -
     """
     tree, (as_leaf, savings, weight) = _tree_of(model), losses_on(model, X, y, sample_weight)
     if isinstance(model, TreeClassifier):
-        for theirs, ours in zip(
-            model.read_target(y, len(as_table(X)))[1], model.output_classes(), strict=True
-        ):
-            if set(theirs.tolist()).isdisjoint(ours.tolist()):
-                raise ValueError(f"None of the labels in y is among the classes {ours.tolist()}.")
+        _require_known_labels(model, model.read_target(y, len(as_table(X)))[1])
     links = cheapest_links(tree, as_leaf[0], savings[0], lambda k: (k.rise, -k.leaves_lost))
     cuts = list(takewhile(lambda link: link.rise <= 0, links))
     errors = np.cumsum([as_leaf[0, 0] - savings[0].sum(), *(link.rise for link in cuts)])
@@ -185,6 +144,13 @@ def error_based(
     ).astype({"node": "Int64"})
     steps["leaves"] = _leaves_left(tree, (decision.leaves_lost for decision in decisions))
     return Pruning(model, steps, len(decisions), partial(replay, tree, decisions))
+
+
+def _require_known_labels(model: TreeClassifier, classes: list[np.ndarray]) -> None:
+    """Or every node would be as wrong as its parent, and the whole tree would go."""
+    for theirs, ours in zip(classes, model.output_classes(), strict=True):
+        if set(theirs.tolist()).isdisjoint(ours.tolist()):
+            raise ValueError(f"None of the labels in y is among the classes {ours.tolist()}.")
 
 
 def _cut_so_far(tree: Tree, cuts: list[list[int]], step: int) -> Tree:
