@@ -21,7 +21,7 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 
 from helpers import COURSE, command, program, save
 from test_assignments import exercises, known_answers, master
-from treecourse.staff import cells, files
+from treecourse.staff import cells, ipynb
 from treecourse.staff.demo import copy_of
 from treecourse.staff.simulate import simulate
 
@@ -50,7 +50,7 @@ def hand_in(name, size, folder):
     (course.state / "secret").write_text(SECRET)
     with zipfile.ZipFile(folder / "in.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         for n in range(size):
-            archive.writestr(f"simulated_{n}_{n}_hw.ipynb", files.as_bytes(submission(name, n)))
+            archive.writestr(f"simulated_{n}_{n}_hw.ipynb", ipynb.as_bytes(submission(name, n)))
     return folder
 
 

@@ -16,7 +16,7 @@ from unittest.mock import patch
 import pytest
 
 from treecourse import cli
-from treecourse.staff import cells, files
+from treecourse.staff import cells, files, ipynb
 from treecourse.staff.course import SETTINGS, Course
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -86,7 +86,7 @@ def mark(course, student, points=None, comment=None, cell="written-tag"):
 
 
 def edit_master(course, change):
-    notebook = files.read(course.master("04-gain"))
+    notebook = ipynb.read(course.master("04-gain"))
     change(notebook)
     save(notebook, course.master("04-gain"))
 

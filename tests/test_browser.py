@@ -18,7 +18,7 @@ from lab import (
     served,
     type_into,
 )
-from treecourse.staff import cells, files
+from treecourse.staff import cells, files, ipynb
 from treecourse.staff.master import Master
 from treecourse.staff.simulate import simulate
 
@@ -70,7 +70,7 @@ def test_start_opens_the_first_lesson_and_its_exercise_can_be_done(page):
 def test_sliders_change_the_picture_and_slides_fit_the_screen(page, path):
     open_notebook(page, f"lessons/{path.name}")
     run_all(page)
-    lesson = files.read(path).cells
+    lesson = ipynb.read(path).cells
     for source in (c for c in lesson if c.source.startswith("tc.explore.")):
         explorer = cell(page, source.id)
         picture = explorer.locator("img.widget-image").last
@@ -211,7 +211,7 @@ def test_labs_terminal_has_the_treecourse_command(page):
 
 def test_formgraders_buttons_grade_and_write_feedback_on_a_fresh_clone(course, tmp_path):
     notebook = simulate(Master(course, "04-gain"), blank=["written-tag"])
-    files.write_whole(files.as_bytes(notebook), course.submitted("simulated", "04-gain"))
+    files.write_whole(ipynb.as_bytes(notebook), course.submitted("simulated", "04-gain"))
     with served(course.root, tmp_path, "--staff") as address, browser_page(address) as page:
         page.goto(f"{address}/formgrader/manage_submissions/04-gain")
         for button in ("autograde", "generate-feedback"):

@@ -19,7 +19,7 @@ from helpers import (
     treecourse,
 )
 from treecourse.errors import CourseError
-from treecourse.staff import files
+from treecourse.staff import files, ipynb
 from treecourse.staff.build import build
 from treecourse.staff.course import SETTINGS, Course
 from treecourse.staff.gradebook import open_gradebook
@@ -242,7 +242,7 @@ def test_regrading_keeps_marks_follows_the_master_and_flags_new_work(course):
     save(simulate(GAIN, blank=["split_entropy"]), handed_in)
     assert graded() == ("24", "29", "needs-marking")
 
-    master = copy.deepcopy(files.read(course.master("04-gain")))
+    master = copy.deepcopy(ipynb.read(course.master("04-gain")))
     edit_master(course, lambda notebook: notebook.cells.remove(cell_named(notebook, "written-tag")))
     assert "marked by hand" in treecourse(course, "grade", "04-gain", "in", status=1)
     save(master, course.master("04-gain"))

@@ -9,7 +9,7 @@ from helpers import COURSE, ROOT
 from test_assignments import exercises, master
 from treecourse.check import CheckFailed
 from treecourse.explain.drills import TOPICS
-from treecourse.staff import cells, files
+from treecourse.staff import cells, ipynb
 from treecourse.staff.master import Master
 from treecourse.staff.rebuild import rebuild
 from treecourse.staff.simulate import simulate
@@ -19,7 +19,7 @@ PAGES = [ROOT / "course" / "syllabus.md", *sorted((ROOT / "course" / "notes").gl
 
 
 def lesson(name):
-    return "\n".join(c.source for c in files.read(ROOT / f"notebooks/lessons/{name}.ipynb").cells)
+    return "\n".join(c.source for c in ipynb.read(ROOT / f"notebooks/lessons/{name}.ipynb").cells)
 
 
 def explorers_in(text):

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from helpers import COURSE, edit_settings, exported, mark, standing, treecourse, zipped
-from treecourse.staff import files, lms, sources
+from treecourse.staff import files, ipynb, lms, sources
 from treecourse.staff.course import SETTINGS
 from treecourse.staff.master import Master
 from treecourse.staff.simulate import simulate
@@ -15,11 +15,11 @@ MASTER = Master(COURSE, "04-gain")
 
 
 def work(*blank):
-    return files.as_bytes(simulate(MASTER, blank=["written-tag", *blank]))
+    return ipynb.as_bytes(simulate(MASTER, blank=["written-tag", *blank]))
 
 
 FULL, PART, LESS = work(), work("split_entropy"), work("best_threshold")  # 20, 16 and 15 of 24
-ESSAY = files.as_bytes(simulate(MASTER))
+ESSAY = ipynb.as_bytes(simulate(MASTER))
 DUE = "due = 2027-02-12T17:00:00"
 BERLIN = 'timezone = "Europe/Berlin"\n'
 POLICY = BERLIN + "[late]\ngrace_minutes = 15\npercent_per_day = 25\nmax_percent = 50\n"
@@ -287,7 +287,7 @@ def test_names_and_outputs_stay_text_and_the_report_counts_rightly(small_course)
     average = "def split_entropy(groups):\n    return sum(map(entropy, groups)) / len(groups)"
     shouts = f"def split_entropy(groups):\n    print({tag!r}); raise KeyError({tag!r})"
     members = {
-        f"{name}.ipynb": files.as_bytes(simulate(MASTER, {"split_entropy": code}, ["written-tag"]))
+        f"{name}.ipynb": ipynb.as_bytes(simulate(MASTER, {"split_entropy": code}, ["written-tag"]))
         for name, code in [("a", average), ("b", average), (tag, shouts)]
     }
     said = grade(course, members | {"c.ipynb": FULL, f"@d/={tag}\x1b[2J.pdf": b"%PDF"})

@@ -13,7 +13,7 @@ from nbgrader.utils import determine_grade
 
 from helpers import COURSE, cell_named, command, edit_master, exported, save
 from pages import blocks
-from treecourse.staff import cells, files
+from treecourse.staff import cells, files, ipynb
 from treecourse.staff.master import Master
 from treecourse.staff.simulate import simulate
 
@@ -82,7 +82,7 @@ def test_a_plain_nbgrader_gives_the_same_scores(name, tmp_path):
         for student, (_, score) in students.items():
             assert gradebook.find_submission(name, student).score == score, student
     for path in (tmp_path / "autograded").rglob("*.ipynb"):
-        assert not any("draw." in cells.report(cell) for cell in files.read(path).cells)
+        assert not any("draw." in cells.report(cell) for cell in ipynb.read(path).cells)
 
 
 @pytest.mark.parametrize(

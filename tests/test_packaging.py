@@ -13,13 +13,13 @@ import pytest
 import yaml
 
 from helpers import COURSE, ROOT
-from treecourse.staff import files
+from treecourse.staff import files, ipynb
 
 
 def secrets():
     """Each solution, hidden test and rubric, with its spacing evened out."""
     for name in COURSE.assignments:
-        for cell in files.read(COURSE.master(name)).cells:
+        for cell in ipynb.read(COURSE.master(name)).cells:
             for region in re.findall(r"BEGIN [A-Z =]+\n(.*?)[#=]{3} END", cell.source, re.DOTALL):
                 yield from (" ".join(part.split()) for part in region.split("**Rubric.**"))
 
@@ -39,7 +39,7 @@ def test_no_solution_or_hidden_test_is_in_the_notebooks_or_the_wheel(dist):
     assert len(hidden := list(secrets())) > 40
     for path in files.under(ROOT / "notebooks") + files.under(dist / "wheel"):
         if path.suffix == ".ipynb":
-            text = " ".join(cell.source for cell in files.read(path).cells)
+            text = " ".join(cell.source for cell in ipynb.read(path).cells)
         else:
             text = path.read_text(encoding="utf-8", errors="replace")
         text = " ".join(text.split())

@@ -7,7 +7,7 @@ import pytest
 
 from elsewhere.sitecustomize import MODULES, NAMES
 from helpers import COURSE, ROOT, command, save
-from treecourse.staff import files
+from treecourse.staff import files, ipynb
 from treecourse.staff.master import Master
 from treecourse.staff.simulate import simulate
 
@@ -52,7 +52,7 @@ def test_only_the_sandbox_names_what_windows_lacks_without_asking_first():
     lacking += [rf"\b{module}\.{name}\b" for module in NAMES for name in NAMES[module].split()]
     lacking += [r"\"/(?:tmp|proc|dev|bin)\b", r"%-[dmHI]\b", r"(?m:^!)"]
     sources = {
-        path.name: "\n".join(cell.source for cell in files.read(path).cells)
+        path.name: "\n".join(cell.source for cell in ipynb.read(path).cells)
         for path in ROOT.glob("notebooks/**/[0-9]*.ipynb")
     } | {
         str(path): path.read_text(encoding="utf-8")

@@ -20,7 +20,7 @@ from treecourse.errors import CourseError
 from treecourse.publish.bundle import AS_THEY_ARE, write_bundle
 from treecourse.publish.released import released
 from treecourse.publish.site import write_site
-from treecourse.staff import files
+from treecourse.staff import files, ipynb
 from treecourse.staff.course import SETTINGS, Course
 
 UNITS = released(COURSE)
@@ -45,7 +45,7 @@ def assert_no_secret_in(folder):
     secrets = [
         " ".join(part.split())
         for name in COURSE.assignments
-        for c in files.read(COURSE.master(name)).cells
+        for c in ipynb.read(COURSE.master(name)).cells
         for region in re.findall(r"BEGIN [A-Z =]+\n(.*?)[#=]{3} END", c.source, re.DOTALL)
         for part in region.split("**Rubric.**")
     ]
@@ -53,7 +53,7 @@ def assert_no_secret_in(folder):
     for path in files.under(folder):
         text = path.read_text(encoding="utf-8", errors="replace")
         if path.suffix == ".ipynb":
-            text = " ".join(c.source + str(c.get("outputs")) for c in files.read(path).cells)
+            text = " ".join(c.source + str(c.get("outputs")) for c in ipynb.read(path).cells)
         text = " ".join(text.split())
         assert not [secret for secret in [*secrets, "hush-hush"] if secret in text], path
 
@@ -82,8 +82,8 @@ def test_the_bundle_runs_by_itself_and_has_nothing_private(clone, tmp_path):
         [sys.executable, "-c", code], cwd=top, env=alone, text=True
     )
     for name in COURSE.assignments:
-        copy = files.read(top / "work/assignments" / name / f"{name}.ipynb")
-        assert copy == files.read(COURSE.releases / name / f"{name}.ipynb")
+        copy = ipynb.read(top / "work/assignments" / name / f"{name}.ipynb")
+        assert copy == ipynb.read(COURSE.releases / name / f"{name}.ipynb")
     assert [path.stem for path in files.under(top / "work/lessons")] == UNITS
 
 

@@ -27,7 +27,7 @@ from helpers import (
     treecourse,
     zipped,
 )
-from treecourse.staff import files
+from treecourse.staff import files, ipynb
 from treecourse.staff.course import Course
 from treecourse.staff.gradebook import open_gradebook
 from treecourse.staff.master import Master
@@ -66,11 +66,11 @@ def test_stopping_before_any_write_and_running_again_gives_the_same_gradebook(
 ):
     """The run takes in a resubmission under a mark, after a test has been renamed."""
     first = "1-5 - Ann Lee - Feb 1, 2027 100 PM/a.ipynb"
-    members = {first: files.as_bytes(simulate(MASTER))}
+    members = {first: ipynb.as_bytes(simulate(MASTER))}
     (small_course.root / "in").write_bytes(zipped(members))
     grade(small_course)
     mark(small_course, "Ann Lee_1", 3)
-    members[first.replace("Feb 1", "Feb 2")] = files.as_bytes(simulate(MASTER, blank=FUNCTIONS))
+    members[first.replace("Feb 1", "Feb 2")] = ipynb.as_bytes(simulate(MASTER, blank=FUNCTIONS))
     (small_course.root / "in").write_bytes(zipped(members))
     renamed = {"grade_id": "best_threshold-renamed", "points": 3}
     edit_master(
@@ -203,7 +203,7 @@ def test_what_the_first_release_stored_opens_with_its_marks(small_course, option
     shutil.rmtree(course.state / "origins")
     with closing(sqlite3.connect(course.gradebook)) as gradebook:
         gradebook.execute("DROP TABLE treecourse_run")
-    notebook = files.read(path := course.autograded("ann", "04-gain"))
+    notebook = ipynb.read(path := course.autograded("ann", "04-gain"))
     notes = notebook.metadata.treecourse
     notebook.metadata.treecourse = {key: notes[key] for key in ("doubts", "work", "tests")}
     save(notebook, path)

@@ -10,7 +10,7 @@ from nbformat import from_dict
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from helpers import COURSE, cell_named, command, exported, save, zipped
-from treecourse.staff import cells, files
+from treecourse.staff import cells, files, ipynb
 from treecourse.staff.master import Master
 from treecourse.staff.rebuild import rebuild
 from treecourse.staff.simulate import simulate
@@ -276,14 +276,14 @@ def graded(new_course):
 
     right = simulate(MASTER, blank=["written-tag"])
     text = json.dumps(right, indent=1)
-    other_answer = files.as_bytes(simulate(MASTER, {"split_entropy": WRONG}))
+    other_answer = ipynb.as_bytes(simulate(MASTER, {"split_entropy": WRONG}))
     for name, content in {
         "renamed/hw4_final (1).ipynb": text.encode(),
-        "renamed/.ipynb_checkpoints/old.ipynb": files.as_bytes(MASTER.release),
+        "renamed/.ipynb_checkpoints/old.ipynb": ipynb.as_bytes(MASTER.release),
         "renamed/notes.pdf": b"%PDF-1.7",
         "windows.IPYNB": text.replace("\\n", "\\r\\n").replace("\n", "\r\n").encode("utf-8-sig"),
         "=Zoë [1]+.ipynb": text.encode(),
-        "other.ipynb": files.as_bytes(simulate(Master(COURSE, "03-entropy"))),
+        "other.ipynb": ipynb.as_bytes(simulate(Master(COURSE, "03-entropy"))),
         "lesson.ipynb": (COURSE.root / "notebooks/lessons/03-entropy.ipynb").read_bytes(),
         "truncated.ipynb": text.encode()[:4000],
         "empty.ipynb": b"",
@@ -291,7 +291,7 @@ def graded(new_course):
         "pdf.pdf": b"%PDF-1.7 \xff",
         "two/a.ipynb": text.encode(),
         "two/b.ipynb": other_answer,
-        "beside_a_blank/a.ipynb": files.as_bytes(MASTER.release),
+        "beside_a_blank/a.ipynb": ipynb.as_bytes(MASTER.release),
         "beside_a_blank/b.ipynb": text.encode(),
         "deep/hw/week 4/final/Untitled.ipynb.json": text.encode("utf-16"),
         "zipped.zip": zipped({"hw/04.ipynb": text, "__MACOSX/hw/._04.ipynb": "x"}),

@@ -9,7 +9,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 import pages
 from helpers import COURSE, ROOT, save, standing, treecourse, zipped
 from treecourse import check
-from treecourse.staff import files
+from treecourse.staff import files, ipynb
 from treecourse.staff.course import SETTINGS, Course
 from treecourse.staff.master import Master
 from treecourse.staff.simulate import simulate
@@ -37,7 +37,7 @@ def test_the_page_on_grading(small_course, monkeypatch):
     course, [settings] = small_course, blocks("grading", "toml")
     monkeypatch.setenv("JUPYTER_CONFIG_PATH", "")  # which `start --staff` sets
     (course.root / SETTINGS).write_text(settings)
-    work = files.as_bytes(simulate(Master(COURSE, "04-gain"), blank=["written-tag"]))
+    work = ipynb.as_bytes(simulate(Master(COURSE, "04-gain"), blank=["written-tag"]))
     download = zipped({"doejane_LATE_101_1_hw.ipynb": work, "roejo_LATE_102_2_hw.ipynb": work})
     sheet = "Student,ID,SIS Login ID,04 Gain (5)\nJane Doe,101,jdoe,{}\nJo Roe,102,jroe,{}\n"
     for name, content in {
@@ -64,7 +64,7 @@ def test_the_page_on_writing_units(small_course):
         graded_cell(test, "error_rate-any", 2.5),
     ]
     save(new_notebook(cells=exercise), course.master("15-own"))
-    longer = files.read(course.master("03-entropy"))
+    longer = ipynb.read(course.master("03-entropy"))
     longer.cells += exercise
     save(longer, course.master("03-entropy"))
     settings = (course.root / SETTINGS).read_text().replace('[[units]]\nname = "05-id3"', "")

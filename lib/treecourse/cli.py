@@ -29,6 +29,8 @@ Jobs = Annotated[int, typer.Option(min=1, help="How many submissions to run at o
 
 
 def main() -> None:
+    # Where it is installed, jsonschema spends a second on this, for a format that no notebook has.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a pipe on Windows has no "✓"

@@ -8,7 +8,7 @@ from treecourse.errors import CourseError
 from treecourse.publish import folder
 from treecourse.publish.released import lessons, lessons_folder
 from treecourse.shipped import DATASETS
-from treecourse.staff import files
+from treecourse.staff import files, ipynb
 from treecourse.staff.course import Course
 from treecourse.staff.master import Master
 
@@ -45,13 +45,13 @@ def _project(course: Course) -> dict[str, bytes]:
 def _notebooks(course: Course, units: list[str]) -> dict[str, bytes]:
     """Assignments are made afresh from their masters, in case `build` has not been run."""
     contents = {
-        f"notebooks/lessons/{name}.ipynb": files.as_bytes(lesson)
+        f"notebooks/lessons/{name}.ipynb": ipynb.as_bytes(lesson)
         for name, lesson in lessons(course, units).items()
     }
     for path in files.under(lessons_folder(course)):
         if path.suffix != ".ipynb":  # a picture or a table that a lesson uses
             contents[path.relative_to(course.root).as_posix()] = path.read_bytes()
     for name in (name for name in units if name in course.assignments):
-        release = files.as_bytes(Master(course, name).release)
+        release = ipynb.as_bytes(Master(course, name).release)
         contents[f"notebooks/assignments/{name}/{name}.ipynb"] = release
     return contents

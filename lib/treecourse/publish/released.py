@@ -5,7 +5,7 @@ from pathlib import Path
 from nbformat import NotebookNode, from_dict
 
 from treecourse.errors import CourseError
-from treecourse.staff import cells, files
+from treecourse.staff import cells, ipynb
 from treecourse.staff.course import SETTINGS, Course, as_typed
 from treecourse.staff.master import MARKER, METADATA
 
@@ -39,7 +39,7 @@ def lessons(course: Course, units: list[str]) -> dict[str, NotebookNode]:
 
 
 def _cleared(path: Path) -> NotebookNode:
-    notebook = files.read(path)
+    notebook = ipynb.read(path)
     notebook.metadata = from_dict(METADATA)
     for number, cell in enumerate(notebook.cells, start=1):
         if cells.is_answer(cell) or MARKER.search(cell.source):

@@ -14,7 +14,7 @@ from treecourse.errors import CourseError
 from treecourse.publish import folder, pages
 from treecourse.publish.released import lessons, lessons_folder
 from treecourse.publish.slides import copy_scripts, deck
-from treecourse.staff import files
+from treecourse.staff import files, ipynb
 from treecourse.staff.course import Course
 from treecourse.staff.progress import track
 
@@ -88,7 +88,7 @@ def _write_source(title: str, done: dict[str, NotebookNode], source: Path) -> No
             lesson.cells.insert(0, new_markdown_cell(f"# {name}"))
         link = f'<a href="../slides/{name}.html">This lesson as slides</a>'
         lesson.cells.insert(1, new_markdown_cell(link))
-        files.write_whole(files.as_bytes(lesson), source / "lessons" / f"{name}.ipynb")
+        files.write_whole(ipynb.as_bytes(lesson), source / "lessons" / f"{name}.ipynb")
     names = "\n".join(f"lessons/{name}" for name in done)
     write("index.md", INDEX.format(title=title, rows="\n".join(rows), names=names))
     settings = SPHINX | {"project": title, "html_title": title}

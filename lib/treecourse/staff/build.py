@@ -1,6 +1,6 @@
 """Make the students' assignments from the masters."""
 
-from treecourse.staff import files
+from treecourse.staff import files, ipynb
 from treecourse.staff.course import Course
 from treecourse.staff.master import Master
 from treecourse.staff.progress import track
@@ -12,7 +12,7 @@ def build(course: Course, check_only: bool = False, only: str | None = None) -> 
     """The notebooks that were out of date. Nothing changes unless every assignment builds."""
     masters = [Master(course, name) for name in ([only] if only else course.assignments)]
     wanted = {
-        course.releases / master.name / f"{master.name}.ipynb": files.as_bytes(master.release)
+        course.releases / master.name / f"{master.name}.ipynb": ipynb.as_bytes(master.release)
         for master in track(masters, "Building")
     }
     with Host.as_can_be([course.root]) as host:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from nbformat import NotebookNode
 
 from treecourse.errors import CourseError
-from treecourse.staff import cells, files, lms, sources
+from treecourse.staff import cells, files, ipynb, lms, sources
 from treecourse.staff.course import EXCHANGE_STAMPS
 from treecourse.staff.master import Master
 from treecourse.staff.match import recognise
@@ -80,7 +80,7 @@ def in_course(master: Master, students: list[str]) -> HandedIn:
 def collect(handed_in: HandedIn, master: Master) -> list[Submission]:
     course = master.course
     others = {name: course.master(name) for name in course.assignments if name != master.name}
-    masters = {master.name: master.blank} | {name: files.read(p) for name, p in others.items()}
+    masters = {master.name: master.blank} | {name: ipynb.read(p) for name, p in others.items()}
     return [
         _latest(student, owned, master, masters)
         for student, owned in track(handed_in.items(), "Collecting")
@@ -167,7 +167,7 @@ def _answers(
                 and _is_graded(master, student, stored, content)
             ):
                 return found, [], False
-            notebook = files.parse(file.name, content)
+            notebook = ipynb.parse(file.name, content)
         except CourseError as error:
             problems.append(str(error))
             continue

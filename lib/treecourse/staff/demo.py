@@ -5,7 +5,7 @@ import tempfile
 import tomllib
 from pathlib import Path
 
-from treecourse.staff import files
+from treecourse.staff import files, ipynb
 from treecourse.staff.build import build
 from treecourse.staff.course import SETTINGS, Course
 from treecourse.staff.export import write_csv
@@ -43,6 +43,6 @@ def hand_in(course: Course, folder: Path) -> str:
     plan = tomllib.loads((course.root / CLASS).read_text(encoding="utf-8"))
     master = Master(course, course.assignment(plan["assignment"]))
     for student, work in plan["students"].items():
-        content = files.as_bytes(simulate(master, work.get("answers", {}), work.get("blank", [])))
+        content = ipynb.as_bytes(simulate(master, work.get("answers", {}), work.get("blank", [])))
         files.write_whole(content[: work.get("cut_after")], folder / f"{student}.ipynb")
     return master.name

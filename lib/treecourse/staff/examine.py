@@ -11,7 +11,7 @@ from typing import Self
 
 from nbformat import NotebookNode
 
-from treecourse.staff import files
+from treecourse.staff import ipynb
 from treecourse.staff.exam import Test, tests_of
 from treecourse.staff.master import Master
 from treecourse.staff.origin import Origin
@@ -57,7 +57,7 @@ class Examiner:
 
     def _examine(self, student: str) -> NotebookNode:
         master = self._master
-        submission = files.read(master.course.submitted(student, master.name))
+        submission = ipynb.read(master.course.submitted(student, master.name))
         origin = Origin.read(master.course, student, master.name)
         try:
             host = self._idle.get_nowait()

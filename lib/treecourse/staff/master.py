@@ -13,7 +13,7 @@ from nbformat import NotebookNode, ValidationError, from_dict
 from nbgrader import preprocessors as stock
 
 from treecourse.errors import CourseError
-from treecourse.staff import cells, files
+from treecourse.staff import cells, files, ipynb
 from treecourse.staff.course import Course
 from treecourse.staff.hoist import parse
 
@@ -34,7 +34,7 @@ class Master:
     @cached_property
     def solved(self) -> NotebookNode:
         """As the staff wrote it."""
-        notebook = files.read(self.course.master(self.name))
+        notebook = ipynb.read(self.course.master(self.name))
         self._refuse(_test_faults(notebook))
         return notebook
 

@@ -7,7 +7,7 @@ from nbformat import NotebookNode
 
 from treecourse.errors import CourseError
 from treecourse.shipped import NOTEBOOKS
-from treecourse.staff import files
+from treecourse.staff import files, ipynb
 from treecourse.staff.course import Course
 from treecourse.staff.exam import tests_of
 from treecourse.staff.match import recognise
@@ -19,11 +19,11 @@ from treecourse.staff.sandbox.host import Host
 
 def preview(path: Path) -> tuple[NotebookNode, NotebookNode]:
     """The executed notebook, and the assignment as it was handed out."""
-    submission = files.read(path)
+    submission = ipynb.read(path)
     folder = NOTEBOOKS / "assignments"
     with suppress(CourseError):
         folder = Course.find(path).releases
-    releases = {path.stem: files.read(path) for path in files.assignments_in(folder)}
+    releases = {path.stem: ipynb.read(path) for path in files.assignments_in(folder)}
     if not (name := recognise(submission, releases)):
         raise CourseError(f"{path.name} is none of the assignments: {', '.join(releases)}.")
     release = releases[name]

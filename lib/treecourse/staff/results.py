@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 from nbgrader import api
 
 from treecourse.errors import CourseError
-from treecourse.staff import cells, files, late
+from treecourse.staff import cells, files, ipynb, late
 from treecourse.staff.course import Course
 from treecourse.staff.examine import fingerprints
 from treecourse.staff.gradebook import open_gradebook, turn_at
@@ -82,7 +82,7 @@ class Class:
 
     def last_run(self, student: str) -> NotebookNode | None:
         with suppress(CourseError):
-            return files.read(self.master.course.autograded(student, self.master.name))
+            return ipynb.read(self.master.course.autograded(student, self.master.name))
         return None
 
     def standing(self, student: str, just_run: NotebookNode | None = None) -> Standing:
@@ -125,7 +125,7 @@ class Class:
     def _is_current(self, student: str, entry: Entry, notebook: NotebookNode) -> bool:
         """Whether the recorded scores are those of the latest work under the latest tests."""
         try:
-            submission = files.read(self.master.course.submitted(student, self.master.name))
+            submission = ipynb.read(self.master.course.submitted(student, self.master.name))
         except CourseError:
             return False
         now, then = fingerprints(self.master, submission, self.origins[student]), _notes(notebook)

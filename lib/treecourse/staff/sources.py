@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from treecourse.errors import CourseError
-from treecourse.staff import files
+from treecourse.staff import files, ipynb
 
 MAX_FILES = 20_000
 MAX_GIGABYTES = 4  # unpacked
@@ -39,7 +39,7 @@ class File(NamedTuple):
         return files.plain_name(self.parts[-1])
 
     def read(self) -> bytes:
-        files.require_size(self.name, self.size)
+        ipynb.require_size(self.name, self.size)
         try:
             return self.load()
         except DAMAGED as error:
@@ -102,8 +102,8 @@ def notebooks_in(file: File) -> list[File]:
         raise CourseError(f"{file.name} holds more than {MAX_IN_OWN_ZIP} notebooks.")
     if not found:
         raise CourseError(f"{file.name} holds no notebook.")
-    if sum(member.size for member in found) > files.MAX_MEGABYTES << 20:
-        raise CourseError(f"The notebooks in {file.name} are over {files.MAX_MEGABYTES} MB.")
+    if sum(member.size for member in found) > ipynb.MAX_MEGABYTES << 20:
+        raise CourseError(f"The notebooks in {file.name} are over {ipynb.MAX_MEGABYTES} MB.")
     return found
 
 
