@@ -9,10 +9,9 @@ from sklearn.exceptions import ConvergenceWarning
 
 from treecourse.data.encode import Column, encode_numbers
 from treecourse.data.targets import encode_amounts, is_table, row_weights
-from treecourse.learner import Learner, in_range
+from treecourse.learner import Learner, in_range, one_of
 
 MAX_LEVELS = 1000
-SOLVERS = ("least_squares", "gradient_descent")
 
 History = tuple[np.ndarray, np.ndarray, np.ndarray]  # the intercepts, slopes and cost at each step
 
@@ -54,15 +53,14 @@ class LinearRegression(RegressorMixin, Learner):
         self.fit_intercept = fit_intercept
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        if self.solver not in SOLVERS:
-            raise ValueError(f"solver must be one of {', '.join(SOLVERS)}, not {self.solver!r}.")
+        solvers = {"least_squares": self._least_squares, "gradient_descent": self._descend}
+        solve = one_of("solver", self.solver, solvers)
         columns, numbers = encode_numbers(X)
         target, weights = encode_amounts(y, len(numbers)), row_weights(sample_weight, len(numbers))
         weights /= weights.sum()
         terms = _terms(numbers, columns)
         means = _fill_gaps(terms, weights)
         centre = means if self.fit_intercept else np.zeros_like(means)
-        solve = self._least_squares if self.solver == "least_squares" else self._descend
         intercepts, slopes, self.cost_history_ = solve(terms, centre, target, weights)
         self.intercept_history_ = intercepts if is_table(y) else intercepts[:, 0]
         self.coef_history_ = slopes.transpose(0, 2, 1) if is_table(y) else slopes[..., 0]

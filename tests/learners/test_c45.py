@@ -9,7 +9,7 @@ import pytest
 import treecourse as tc
 import weka
 from helpers import oracle
-from treecourse.trees import route
+from treecourse.trees import fork
 
 TABLES = [
     "weather_nominal",
@@ -88,7 +88,7 @@ def test_thresholds_print_as_the_values_they_are():
 
 
 def test_too_many_fractional_cases_are_refused(monkeypatch):
-    monkeypatch.setattr(route, "MAX_FRACTIONS", 10)
+    monkeypatch.setattr(fork, "MAX_FRACTIONS", 10)
     with pytest.raises(ValueError, match="limit of 10 fractional"):
         tc.C45Classifier().fit(*tc.datasets.load_xy("vote"))
 

@@ -13,13 +13,13 @@ from treecourse.learner import in_range
 from treecourse.trees.c45 import C45Classifier, Judge
 from treecourse.trees.cart import CART
 from treecourse.trees.chaid import CHAIDClassifier, Grouping, Predictors
+from treecourse.trees.fork import Fork, flow
 from treecourse.trees.gain_ratio import EPSILON
 from treecourse.trees.grow_binary import grow_binary
 from treecourse.trees.id3 import ID3Classifier, tests_by_level
 from treecourse.trees.labels import in_words
 from treecourse.trees.model import Training, TreeModel
 from treecourse.trees.oner import OneRClassifier
-from treecourse.trees.route import Fork, flow
 from treecourse.trees.stops import Stops, stops_of
 from treecourse.trees.tabulate import Cases
 from treecourse.trees.tree import NONE, Split

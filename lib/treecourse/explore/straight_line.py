@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from treecourse.data import datasets
 from treecourse.explore.frame import Explorer, notches
 from treecourse.explore.points import Points, points, scatter
+from treecourse.explore.samples import stride
 from treecourse.explore.scene import Scene
 from treecourse.explore.yours import Yours
 from treecourse.figures.style import ACCENT, FAINT, INK
@@ -52,9 +53,8 @@ class Line(Scene):
         self.slopes = _around(self.best, 1.2 * data.y.std() / data.x.std(), 20)
         self.heights = _around(data.y.mean(), data.y.std(), 10)
         self.least = np.mean((data.y - self.predict(self.best, data.y.mean(), data.x)) ** 2)
-        self.decimals = 2 - int(
-            np.floor(np.log10(data.y.std() / 2))
-        )  # enough to give the same cost
+        # Enough for the printed equation to give the same cost.
+        self.decimals = 2 - int(np.floor(np.log10(data.y.std() / 2)))
         super().__init__()
 
     def predict(self, slope: float, height: float, x: Any) -> Any:
@@ -90,7 +90,7 @@ class Line(Scene):
         return [self.residuals, self.line, self.curve, self.point]
 
     def move(self, value: Any) -> str:
-        (slope, height), every = value, len(self.data.x) // (MAX_RESIDUALS + 1) + 1
+        (slope, height), every = value, stride(len(self.data.x), MAX_RESIDUALS)
         x, y = self.data.x[::every], self.data.y[::every]
         self.residuals.set_data(
             x.repeat(3), np.c_[y, self.predict(slope, height, x), x * np.nan].ravel()
@@ -98,19 +98,13 @@ class Line(Scene):
         self.line.set_data(self.ends, self.predict(slope, height, self.ends))
         self.curve.set_data(self.slopes, self.cost(self.slopes, height))
         self.point.set_data([slope], [cost := self.cost(slope, height)])
-        excess = cost / self.least - 1 if self.least > 1e-12 * cost else None
-        rank = (
-            ""
-            if excess is None
-            else ", about the lowest there is"
-            if excess < 0.005
-            else f", {excess:.0%} above the lowest"
-        )
-        equation = (
-            f"{round(self.predict(slope, height, 0), self.decimals):.15g} + {slope:.3g}".replace(
-                "+ -", "− "
-            )
-        )
+        rank = ""
+        if self.least > 1e-12 * cost:
+            rank = ", about the lowest there is"
+            if (excess := cost / self.least - 1) >= 0.005:
+                rank = f", {excess:.0%} above the lowest"
+        intercept = round(self.predict(slope, height, 0), self.decimals)
+        equation = f"{intercept:.15g} + {slope:.3g}".replace("+ -", "− ")
         return (
             f"{self.data.names[1]} = {equation} × {self.data.names[0]} has "
             f"a mean squared error of {cost:.3g}{rank}."

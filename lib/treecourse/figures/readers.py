@@ -40,7 +40,7 @@ def reader_for(tree: Any, node: int = 0, row: Any = None, step: int | None = Non
 
 def shares_of(tree: Any, row: np.ndarray) -> dict[int, float]:
     """The share of one encoded row that reaches each node on its path."""
-    from treecourse.trees.route import flow  # nested dicts need not wait for Numba
+    from treecourse.trees.fork import flow  # nested dicts need not wait for Numba
 
     return {node: float(share[0]) for node, _, share in flow(tree, row, np.zeros(1))}
 

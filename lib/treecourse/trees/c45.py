@@ -8,11 +8,11 @@ import numpy as np
 from treecourse.learner import in_range
 from treecourse.trees.criteria import ENTROPY, first_best
 from treecourse.trees.error_based import collapse, prune_by_estimates
+from treecourse.trees.fork import landings
 from treecourse.trees.gain_ratio import EPSILON, Bid, Values, score_tests
 from treecourse.trees.grow_multiway import Path, grow_multiway
 from treecourse.trees.labels import branch_labels
 from treecourse.trees.model import Training, TreeClassifier
-from treecourse.trees.route import landings
 from treecourse.trees.stops import stops_of
 from treecourse.trees.sweep import blank_sweep
 from treecourse.trees.tabulate import Cases, blank_table

@@ -9,9 +9,9 @@ from scipy.special import ndtri
 from treecourse.jit import compiled
 from treecourse.learner import in_range
 from treecourse.trees.criteria import largest, total
+from treecourse.trees.fork import Fork
 from treecourse.trees.gain_ratio import EPSILON
 from treecourse.trees.model import Training
-from treecourse.trees.route import Fork
 from treecourse.trees.tabulate import Cases
 from treecourse.trees.tree import Tree
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from treecourse.jit import in_place
 from treecourse.trees.criteria import largest, total
+from treecourse.trees.fork import Fork
 from treecourse.trees.model import Training
-from treecourse.trees.route import Fork
 from treecourse.trees.stops import Stops
 from treecourse.trees.tabulate import MAX_CELLS, Cases, independence
 from treecourse.trees.tree import Split, Tree, leaves

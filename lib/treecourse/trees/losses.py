@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from treecourse.data.targets import row_weights, weight_by_class
+from treecourse.trees.fork import landings
 from treecourse.trees.model import TreeClassifier, TreeModel
-from treecourse.trees.route import landings
 
 
 class Losses(NamedTuple):

@@ -8,10 +8,11 @@ import numpy as np
 
 import treecourse
 from treecourse.data.tables import as_table, in_order
+from treecourse.trees.fork import landings
 from treecourse.trees.labels import branch_labels
 from treecourse.trees.nested import as_dicts
 from treecourse.trees.predictor import Classifier, Predictor, Regressor, Training
-from treecourse.trees.route import landings, route
+from treecourse.trees.route import route
 from treecourse.trees.tree import Split, Tree
 
 

@@ -9,10 +9,10 @@ import pandas as pd
 from treecourse.jit import compiled
 from treecourse.learner import in_range
 from treecourse.trees.criteria import first_best
+from treecourse.trees.fork import Fork
 from treecourse.trees.grow_multiway import grow_multiway
 from treecourse.trees.labels import branch_labels
 from treecourse.trees.model import Training, TreeClassifier
-from treecourse.trees.route import Fork
 from treecourse.trees.stops import Stops
 from treecourse.trees.tabulate import blank_table, clear, lines_of
 from treecourse.trees.tree import NONE, Split, Tree, by_interval, by_level, midpoints
