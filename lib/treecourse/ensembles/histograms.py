@@ -4,11 +4,12 @@ import numpy as np
 
 from treecourse.ensembles.bins import Bins
 from treecourse.ensembles.threads import Map
-from treecourse.ensembles.vector import add_four
+from treecourse.ensembles.vector import add_four, prefetch
 from treecourse.jit import in_place, inner_loop
 
 G, H, ROWS, WEIGHT = range(4)
 Sums = tuple[float, float, float, float]
+AHEAD = 12  # rows: on a large table, counting would otherwise spend half its time waiting
 MAX_PARTS = 8
 
 
@@ -35,7 +36,11 @@ def count(
 ) -> None:
     """Add these rows to the line of their bin, in every column. A `sign` of -1 takes them off."""
     for i in range(len(rows)):
-        row = rows[i]
+        row, soon = rows[i], rows[min(i + AHEAD, len(rows) - 1)]
+        prefetch(bins.by_row, soon)
+        prefetch(g, soon)
+        prefetch(h, soon)
+        prefetch(weights, soon)
         own, weight = bins.by_row[row], sign * weights[row]
         sums = g[row] * weight, h[row] * weight, sign, weight
         for j in range(len(own)):
