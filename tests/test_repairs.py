@@ -364,7 +364,7 @@ def test_feedback_is_short_inert_and_has_no_hidden_test(graded):
         assert len(page) < 50_000
         assert not any(word in page for word in ("<script", "_hidden", "draw.", "Rubric"))
     assert "It memorises." in pages["essay_in_a_new_cell"]
-    assert "<blockquote>It memorises.</blockquote>" in pages["essay_in_the_last_cell"]
+    assert "notebook.)\n\nIt memorises.</blockquote>" in pages["essay_in_the_last_cell"]
     assert "not marked yet" in pages["essay_in_a_new_cell"]
     assert "ran out of time" in pages["endless_loop"]
     assert "FileNotFoundError" in pages["scratch_cells_that_fail_or_shout"]

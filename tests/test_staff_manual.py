@@ -7,7 +7,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 import pages
-from helpers import COURSE, ROOT, save, standing, treecourse, zipped
+from helpers import COURSE, ROOT, exported, save, standing, treecourse, zipped
 from treecourse import check
 from treecourse.staff import files, ipynb
 from treecourse.staff.course import SETTINGS, Course
@@ -83,6 +83,39 @@ def test_the_page_on_writing_units(small_course):
     treecourse(course, "grade", "15-own", "in")
     assert standing(course) == {"right": ("2.5", "graded"), "wrong": ("0", "graded")}
     assert "This is the accuracy." in course.report("15-own").read_text(encoding="utf-8")
+
+
+def test_everyone_is_told_of_an_exercise_that_was_added_after_the_hand_out(small_course):
+    course, (_, answer, test, _) = small_course, blocks("assignments", "python")
+    treecourse(course, "build")
+    treecourse(course, "start", "--no-lab")
+    own = course.root / "work/assignments/03-entropy/03-entropy.ipynb"
+    save(old := simulate(Master(course, "03-entropy")), own)
+    save(old, course.root / "in/simulated-early.ipynb")
+    assert "lacks" not in treecourse(course, "start", "--no-lab")
+
+    longer = ipynb.read(course.master("03-entropy"))
+    longer.cells += [graded_cell(answer, "error_rate"), graded_cell(test, "error_rate-any", 2)]
+    save(longer, course.master("03-entropy"))
+    assert "says it is worth 20 points, but has 22." in treecourse(course, "build")
+    told = "03-entropy.ipynb has error_rate, which your copy lacks."
+    assert told in treecourse(course, "start", "--no-lab")
+    assert told in treecourse(course, "check", own, status=1)
+    assert f"Did you mean {own}?" in treecourse(course, "check", "03-entropy", status=1)
+
+    save(simulate(Master(course, "03-entropy")), course.root / "in/simulated-later.ipynb")
+    assert "error_rate is not in 1 submission," in treecourse(course, "grade", "03-entropy", "in")
+    notes = {student: row["note"] for student, row in exported(course).items()}
+    assert "This copy has no error_rate." in notes["simulated-early"]
+    assert "error_rate" not in notes["simulated-later"]
+
+
+def test_a_name_under_the_title_does_not_pass_for_a_written_answer(small_course):
+    notebook = simulate(Master(COURSE, "04-gain"), blank=["written-tag"])
+    notebook.cells[0].source += "\n\nName: A Simulated Student"
+    save(notebook, path := small_course.root / "named.ipynb")
+    treecourse(small_course, "build")
+    assert "Not answered yet: written-tag" in treecourse(small_course, "check", path)
 
 
 @pytest.mark.parametrize("page", ["grading", "assignments"])

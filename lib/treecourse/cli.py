@@ -53,7 +53,13 @@ def start(
     ] = True,
 ) -> None:
     """Copy the lessons and assignments to DIR, never over existing work, and open JupyterLab."""
-    from treecourse.staff.start import FIRST_LESSON, copy_notebooks, open_lab, source_and_folder
+    from treecourse.staff.start import (
+        FIRST_LESSON,
+        changes,
+        copy_notebooks,
+        open_lab,
+        source_and_folder,
+    )
 
     if staff:
         if folder:
@@ -65,6 +71,8 @@ def start(
         (source, folder), first = source_and_folder(folder), FIRST_LESSON
         copied = copy_notebooks(source, folder)
         typer.echo(f"Your notebooks are in {folder.resolve()} ({len(copied)} new).")
+        for change in changes(source, folder):
+            typer.secho(change, fg="yellow")
     if lab:
         open_lab(folder, first, [] if browser else ["--no-browser"])
 
@@ -73,7 +81,9 @@ def start(
 def check(notebook: Path) -> None:
     """Run a notebook's visible tests as the grader will. Exits with 1 if any fails."""
     from treecourse.staff import cells
+    from treecourse.staff.essays import ELSEWHERE
     from treecourse.staff.preview import preview
+    from treecourse.staff.start import out_of_date
 
     ran, handed_out = preview(notebook)
     stubs = {cell.source for cell in handed_out.cells if cells.is_written_answer(cell)}
@@ -82,8 +92,10 @@ def check(notebook: Path) -> None:
             typer.secho(cells.report(cell), fg="red" if cells.failed(cell) else "green")
         elif cells.failed(cell):
             typer.secho(f"A cell of yours failed:\n{cells.report(cell)}", fg="yellow")
-        elif cells.is_written_answer(cell) and cell.source in stubs:
+        elif cells.is_written_answer(cell) and (cell.source in stubs or ELSEWHERE in cell.source):
             typer.secho(f"Not answered yet: {cells.grade_id(cell)}", fg="yellow")
+    if absent := ran.metadata.treecourse.absent:
+        typer.secho(f"\n{out_of_date(notebook, absent)}", fg="yellow")
     failures = [cells.failed(cell) for cell in ran.cells if cells.is_test(cell)]
     typer.echo(f"\n{failures.count(False)} of {len(failures)} tests pass on the visible examples.")
     raise typer.Exit(int(any(failures)))
@@ -96,16 +108,19 @@ def build(
     ] = False,
 ) -> None:
     """Make notebooks/assignments/ from solutions/."""
-    from treecourse.staff.build import build
+    from treecourse.staff.build import build, notices
 
     course = Course.find()
-    stale = ", ".join(build(course, check_only=check))
-    for folder in sorted(course.root.glob("solutions/[!.]*/")):
-        if folder.name not in course.units:
-            typer.echo(f"solutions/{folder.name} is left out, as course.toml does not list it.")
+    stale = build(course, check_only=check)
+    for notice in notices(course):
+        typer.echo(notice)
     if stale and check:
-        raise CourseError(f"Out of date in notebooks/assignments: {stale}. Run: treecourse build")
-    typer.echo(f"Rebuilt {stale}." if stale else "The assignments are up to date.")
+        names = ", ".join(stale)
+        raise CourseError(f"Out of date in notebooks/assignments: {names}. Run: treecourse build")
+    if dropped := [name for name in stale if name not in course.assignments]:
+        typer.echo(f"Removed {', '.join(dropped)} from notebooks/assignments.")
+    rebuilt = ", ".join(name for name in stale if name not in dropped)
+    typer.echo(f"Rebuilt {rebuilt}." if rebuilt else "The assignments are up to date.")
 
 
 @app.command()
@@ -145,6 +160,8 @@ def grade(
     typer.echo(f"Report:    {course.report(assignment)}\nFeedback:  {course.state / 'feedback'}")
     if (packed := course.packed_feedback(assignment)).exists():
         typer.echo(f"To upload: {packed}")
+    if any(row.status == "needs-marking" for row in rows):
+        typer.echo("To mark the written answers in Formgrader: treecourse start --staff")
     typer.echo("Next: treecourse export --into THE-LMS-SHEET.csv, or --out FILE")
     raise typer.Exit(int(any(row.status == "not-graded" for row in rows)))
 

@@ -29,6 +29,12 @@ def write_bundle(course: Course, units: list[str], out: Path) -> None:
         folder.replace(out, Path(draft))
 
 
+def extras(course: Course) -> list[str]:
+    """The pictures and tables that lie beside the lessons."""
+    found = (path for path in files.under(lessons_folder(course)) if path.suffix != ".ipynb")
+    return [path.relative_to(course.root).as_posix() for path in found]
+
+
 def _project(course: Course) -> dict[str, bytes]:
     """The package is the one that is running, and so the one that will grade."""
     paths = {name: course.root / source for name, source in AS_THEY_ARE.items()}
@@ -48,9 +54,7 @@ def _notebooks(course: Course, units: list[str]) -> dict[str, bytes]:
         f"notebooks/lessons/{name}.ipynb": ipynb.as_bytes(lesson)
         for name, lesson in lessons(course, units).items()
     }
-    for path in files.under(lessons_folder(course)):
-        if path.suffix != ".ipynb":  # a picture or a table that a lesson uses
-            contents[path.relative_to(course.root).as_posix()] = path.read_bytes()
+    contents |= {name: (course.root / name).read_bytes() for name in extras(course)}
     for name in (name for name in units if name in course.assignments):
         release = ipynb.as_bytes(Master(course, name).release)
         contents[f"notebooks/assignments/{name}/{name}.ipynb"] = release

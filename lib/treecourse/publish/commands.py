@@ -24,13 +24,15 @@ def bundle(
     through: Through = None,
 ) -> None:
     """Write what students get: the released notebooks, the package and the environment file."""
-    from treecourse.publish.bundle import write_bundle
+    from treecourse.publish.bundle import extras, write_bundle
     from treecourse.publish.released import released
 
     course = Course.find()
     units, out = released(course, through), out or course.root / "dist" / f"{course.id}.zip"
     write_bundle(course, units, out)
     typer.echo(f"Wrote {out}, with {', '.join(units)}.\nStudents start from its README.md.")
+    if others := extras(course):
+        typer.echo(f"It also hands out: {', '.join(others)}")
 
 
 def site(

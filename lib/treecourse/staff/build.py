@@ -1,5 +1,9 @@
 """Make the students' assignments from the masters."""
 
+import re
+from collections.abc import Iterator
+from math import isclose
+
 from treecourse.staff import files, ipynb
 from treecourse.staff.course import Course
 from treecourse.staff.master import Master
@@ -29,3 +33,16 @@ def build(course: Course, check_only: bool = False, only: str | None = None) -> 
         else:
             path.unlink()
     return [path.stem for path in stale]
+
+
+def notices(course: Course) -> Iterator[str]:
+    """What does not stop a build, but may be an oversight."""
+    for folder in sorted(course.root.glob("solutions/[!.]*/")):
+        if folder.name not in course.units:
+            yield f"solutions/{folder.name} is left out, as course.toml does not list it."
+    for name in course.assignments:
+        master = Master(course, name)
+        text = " ".join(cell.source for cell in master.solved.cells)
+        stated = re.search(r"worth (\d+(?:\.\d+)?) points", text)
+        if stated and not isclose(float(stated[1]), master.max_score):
+            yield f"solutions/{name} says it is {stated[0]}, but has {master.max_score:g}."

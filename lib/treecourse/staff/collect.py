@@ -173,7 +173,8 @@ def _answers(
             continue
         if (name := recognise(notebook, masters)) != master.name:
             another = another or name is not None
-            problems.append(f"{file.name} answers {name or 'none of the assignments'}.")
+            what = name or "none of the assignments, and may be a lesson"
+            problems.append(f"{file.name} answers {what}.")
         elif _is_blank(notebook, master) or kept_as(master, student, content).exists():
             spare.append(file)
         else:

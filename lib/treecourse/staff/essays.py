@@ -9,6 +9,7 @@ from nbformat import NotebookNode
 from treecourse.staff import cells
 
 PICTURES = {"image/png", "image/jpeg", "image/gif"}
+ELSEWHERE = "(This cell was blank. What follows is from elsewhere in the notebook.)\n\n"
 
 
 def fill_essays(
@@ -33,7 +34,8 @@ def fill_essays(
         if written := near[position] or near[None]:
             answer = notebook.cells[position]
             pictures = {name: kinds for _, cell in written for name, kinds in _pictures(cell)}
-            answer.source = _inert("\n\n".join(text for text, _ in written), pictures)
+            words = _inert("\n\n".join(text for text, _ in written), pictures)
+            answer.source = words if near[position] else ELSEWHERE + words
             if pictures:
                 answer.attachments = pictures
 

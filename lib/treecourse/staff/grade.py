@@ -1,6 +1,7 @@
 """Grade an assignment: collect, run, record, and write the feedback and the report."""
 
 import json
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,10 +18,11 @@ from treecourse.staff.master import Master
 from treecourse.staff.progress import track
 from treecourse.staff.prove import prove_the_answers
 from treecourse.staff.report import Report
-from treecourse.staff.results import Class, Result, Standing
+from treecourse.staff.results import Class, Result, Standing, absent_from
 from treecourse.staff.roster import read_people, roster_of
 from treecourse.staff.sandbox.host import Host
 from treecourse.staff.store import take_in
+from treecourse.words import counted
 
 
 @dataclass(frozen=True)
@@ -46,16 +48,22 @@ def grade(course: Course, assignment: str, job: Job) -> tuple[list[Result], list
         open_gradebook(course) as gradebook,
     ):
         notices = list(_take_in(master, gradebook, job))
-        marks, report = Class(master, gradebook), Report(master)
+        marks, report, absent = Class(master, gradebook), Report(master), Counter[str]()
         for standing in _standings(marks, examiner, job, notices):
             if standing.entry and standing.result.score is not None:
                 penalty = standing.entry.score - standing.result.score
                 marks.record.save_lateness(standing.entry, standing.lateness.at, penalty)
             write_feedback(course, standing)
             report.add(standing)
+            absent.update(absent_from(standing.notebook))
         report.results += marks.missing()
         report.write()
         pack_feedback(course, assignment, marks.origins)
+        notices += [
+            f"{name} is not in {counted(n, 'submission')}, and earns nothing there. If you added "
+            "it after the hand-out, ask for new copies or give it 0 points."
+            for name, n in absent.items()
+        ]
         return report.results, [*filter(None, notices), *_about_deadlines(marks)]
 
 
@@ -133,4 +141,5 @@ def _about_deadlines(marks: Class) -> Iterator[str]:
             for student, origin in marks.origins.items()
         )
         if timeless:
-            yield f"{timeless} submissions have no time, and so no penalty. Give --times FILE."
+            some = "1 submission has" if timeless == 1 else f"{timeless} submissions have"
+            yield f"{some} no time, and so no penalty. Give --times FILE."

@@ -66,7 +66,8 @@ class Master:
 
     @cached_property
     def max_score(self) -> float:
-        return sum(cell.metadata.nbgrader.get("points", 0) for cell in self.named.values())
+        named = filter(cells.grade_id, self.solved.cells)
+        return sum(cell.metadata.nbgrader.get("points", 0) for cell in named)
 
     @cached_property
     def release(self) -> NotebookNode:

@@ -15,10 +15,14 @@ from treecourse.staff.progress import track
 from treecourse.staff.rebuild import rebuild
 from treecourse.staff.run import run
 from treecourse.staff.sandbox.host import Host
+from treecourse.staff.start import source_and_folder
 
 
 def preview(path: Path) -> tuple[NotebookNode, NotebookNode]:
     """The executed notebook, and the assignment as it was handed out."""
+    if not path.is_file():
+        own = source_and_folder(None)[1] / "assignments" / path.stem / f"{path.stem}.ipynb"
+        raise CourseError(f"There is no file {path}." + f" Did you mean {own}?" * own.is_file())
     submission = ipynb.read(path)
     folder = NOTEBOOKS / "assignments"
     with suppress(CourseError):

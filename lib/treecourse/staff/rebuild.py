@@ -18,8 +18,8 @@ BEFORE_ALL = -1
 def rebuild(submission: NotebookNode, master: NotebookNode) -> NotebookNode:
     """The master's cells in the master's order, each followed by any code that the student added.
 
-    `metadata.treecourse` has the `prelude` to run first, the `repairs` to tell the student of, and
-    the `doubts` for a person to look at.
+    `metadata.treecourse` has the `prelude` to run first, the `repairs` to tell the student of, the
+    `doubts` for a person to look at, and the exercises of which it has no trace: the `absent`.
     """
     positions = match(submission, master)
     own, added = _sort_out(submission, positions, master)
@@ -36,10 +36,12 @@ def rebuild(submission: NotebookNode, master: NotebookNode) -> NotebookNode:
         name for cell in filter(cells.is_answer, master.cells) for name in cells.functions(cell)
     ]
 
-    notebook, doubts = from_dict(master), []
+    notebook, doubts, absent = from_dict(master), [], []
     repaired = repairs(submission, positions, master)
     fill_essays(notebook, submission, positions)
     for position, cell in enumerate(notebook.cells):
+        if cells.is_written_answer(cell) and not {position - 1, position} & own.keys():
+            absent.append(cells.grade_id(cell))
         if cell.cell_type != "code" or cells.is_test(cell):
             continue
         if position in own:
@@ -63,13 +65,16 @@ def rebuild(submission: NotebookNode, master: NotebookNode) -> NotebookNode:
             )
             if any(p in own for p in below):
                 doubts.append(f"The answer cell {cells.grade_id(cell)} is missing.")
+            else:
+                absent.append(cells.grade_id(cell))
 
     rebuilt = list(added[BEFORE_ALL])
     for position, cell in enumerate(notebook.cells):
         rebuilt += [cell, *added[position]]
     notebook.cells = rebuilt
     prelude = definitions.prelude(asked)
-    notebook.metadata.treecourse = {"doubts": doubts, "repairs": repaired, "prelude": prelude}
+    notes = {"doubts": doubts, "repairs": repaired, "absent": absent, "prelude": prelude}
+    notebook.metadata.treecourse = notes
     return notebook
 
 

@@ -117,7 +117,8 @@ class Class:
             "review" if doubts or lateness.is_open else "needs-marking" if waiting else "graded"
         )
         score = max(entry.score - lateness.share * self.master.max_score, 0)
-        note = " ".join([*doubts, *waiting, lateness.note]).strip()
+        absent = [f"This copy has no {cell}." for cell in absent_from(notebook)]
+        note = " ".join([*doubts, *waiting, *absent, lateness.note]).strip()
         return Standing(
             self._result(student, score, status, note), origin, entry, notebook, lateness
         )
@@ -141,6 +142,11 @@ class Class:
 
     def _result(self, student: str, score: float | None, status: str, note: str) -> Result:
         return Result(student, self.master.name, score, self.master.max_score, status, note)
+
+
+def absent_from(notebook: NotebookNode | None) -> list[str]:
+    """The exercises that a graded notebook never had, or had taken out whole."""
+    return _notes(notebook).get("absent", []) if notebook else []
 
 
 def _notes(notebook: NotebookNode) -> dict[str, Any]:

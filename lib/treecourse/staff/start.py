@@ -1,15 +1,18 @@
 """Give a student their own copy of the notebooks, and open JupyterLab."""
 
+import filecmp
 import os
 import subprocess
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from treecourse.errors import CourseError
 from treecourse.shipped import NOTEBOOKS
-from treecourse.staff import files, scripts
+from treecourse.staff import files, ipynb, scripts
 from treecourse.staff.course import Course
+from treecourse.staff.rebuild import rebuild
 
 FIRST_LESSON = "lessons/00-start.ipynb"
 
@@ -45,6 +48,24 @@ def copy_notebooks(source: Path, folder: Path) -> list[Path]:
                 ) from None
             copied.append(copy)
     return copied
+
+
+def changes(source: Path, folder: Path) -> Iterator[str]:
+    """A word on each assignment that has gained an exercise since the student's copy was made."""
+    for original in files.assignments_in(source / "assignments"):
+        copy = folder / original.relative_to(source)
+        with suppress(CourseError, OSError):  # theirs may be in any state
+            if not filecmp.cmp(original, copy, shallow=False):
+                rebuilt = rebuild(ipynb.read(copy), ipynb.read(original))
+                if absent := rebuilt.metadata.treecourse.absent:
+                    yield out_of_date(copy, absent)
+
+
+def out_of_date(copy: Path, lacking: list[str]) -> str:
+    return (
+        f"{copy.name} has {', '.join(lacking)}, which your copy lacks. To get a new copy, rename "
+        "yours and run `treecourse start` again. Then copy your answers into it."
+    )
 
 
 def open_lab(folder: Path, first: str, options: list[str]) -> None:
