@@ -83,7 +83,7 @@ def test_a_seed_gives_the_same_model_on_any_number_of_threads(learner):
 
 def test_large_nodes_and_batches_are_shared_among_threads_with_the_same_result():
     rng = np.random.default_rng(0)
-    X = rng.integers(0, 12, (40_000, 64)).astype(float)
+    X = rng.integers(0, 12, (70_000, 64)).astype(float)
     y = X[:, 0] * X[:, 1] + X[:, 2] + rng.normal(size=len(X))
     ours = tc.GradientBoostingRegressor(n_estimators=8, min_samples_leaf=20)
     one, *others = (ours.set_params(n_jobs=n).fit(X, y).predict(X) for n in (None, 2, 3))

@@ -9,7 +9,7 @@ from treecourse.jit import in_place, inner_loop
 
 G, H, ROWS, WEIGHT = range(4)
 Sums = tuple[float, float, float, float]
-AHEAD = 12  # rows: on a large table, counting would otherwise spend half its time waiting
+IN_CACHE, AHEAD = 2**16, 12  # rows
 MAX_PARTS = 8
 
 
@@ -36,11 +36,13 @@ def count(
 ) -> None:
     """Add these rows to the line of their bin, in every column. A `sign` of -1 takes them off."""
     for i in range(len(rows)):
-        row, soon = rows[i], rows[min(i + AHEAD, len(rows) - 1)]
-        prefetch(bins.by_row, soon)
-        prefetch(g, soon)
-        prefetch(h, soon)
-        prefetch(weights, soon)
+        if len(g) > IN_CACHE:  # it would otherwise spend half its time waiting for memory
+            soon = rows[min(i + AHEAD, len(rows) - 1)]
+            prefetch(bins.by_row, soon)
+            prefetch(g, soon)
+            prefetch(h, soon)
+            prefetch(weights, soon)
+        row = rows[i]
         own, weight = bins.by_row[row], sign * weights[row]
         sums = g[row] * weight, h[row] * weight, sign, weight
         for j in range(len(own)):
