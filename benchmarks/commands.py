@@ -60,12 +60,16 @@ def commands(scratch):
         yield [f"`treecourse {name}`", f"{took:.2f}"]
 
 
+def kernel_for(path):
+    return NotebookClient(nbformat.read(path, 4), extra_arguments=["--log-level=ERROR"])
+
+
 def notebooks():
     for path in files.under(COURSE.root / "notebooks" / "lessons"):
-        elapsed = seconds(NotebookClient(nbformat.read(path, 4)).execute)
+        elapsed = seconds(kernel_for(path).execute)
         yield [f"Lesson `{path.stem}`, with its kernel's start", f"{elapsed:.2f}"]
     for name in COURSE.assignments:
-        ran = NotebookClient(nbformat.read(COURSE.master(name), 4)).execute()
+        ran = kernel_for(COURSE.master(name)).execute()
         stamps = [cell.metadata.execution for cell in ran.cells if cells.is_test(cell)]
         elapsed = sum(
             (when(s["iopub.status.idle"]) - when(s["iopub.status.busy"])).total_seconds()

@@ -38,12 +38,15 @@ KINDS = {
     "2 values": lambda X: (X > 0).astype(float),
 }
 Rows = Iterator[list[str]]
+# Seeded, as scikit-learn breaks ties by lot and its scores would change from run to run.
+classifier = partial(DecisionTreeClassifier, random_state=0)
+regressor = partial(DecisionTreeRegressor, random_state=0)
 
 
 def carts() -> Iterator[tuple[str, Any, Any]]:
     for criterion in ("gini", "entropy"):
-        yield criterion, tc.CARTClassifier(criterion), DecisionTreeClassifier(criterion=criterion)
-    yield "regression", tc.CARTRegressor(), DecisionTreeRegressor()
+        yield criterion, tc.CARTClassifier(criterion), classifier(criterion=criterion)
+    yield "regression", tc.CARTRegressor(), regressor()
 
 
 def peak_bytes(model: Any, X: Any, y: Any) -> int:
@@ -100,10 +103,10 @@ def one_hot(tree: Any, X: pd.DataFrame) -> Any:
 
 def course() -> Rows:
     """DataFrames as they come. Every fifth row is held out, except from the 14-row table."""
-    entropy = DecisionTreeClassifier(criterion="entropy")
+    entropy = classifier(criterion="entropy")
     races = [
-        *((n, tc.CARTClassifier(), DecisionTreeClassifier()) for n in CLASSIFIED),
-        *((n, tc.CARTRegressor(), DecisionTreeRegressor()) for n in ("sat_gpa", "abalone")),
+        *((n, tc.CARTClassifier(), classifier()) for n in CLASSIFIED),
+        *((n, tc.CARTRegressor(), regressor()) for n in ("sat_gpa", "abalone")),
         *((n, tc.ID3Classifier(), entropy) for n in ("vote", "credit_g", "adult_train")),
         *(
             (n, tc.LinearRegression(), LinearRegression())
